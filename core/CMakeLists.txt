@@ -1,0 +1,28 @@
+# The core's libraries are used as headers alone, so the host's copies serve WebAssembly too.
+add_library(kenning_headers INTERFACE)
+foreach(header IN ITEMS Eigen/Core hwy/highway.h xxhash.h ankerl/unordered_dense.h)
+  string(MAKE_C_IDENTIFIER "FOLDER_OF_${header}" folder)
+  find_path(${folder} ${header} PATH_SUFFIXES eigen3 NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  target_include_directories(kenning_headers SYSTEM INTERFACE ${${folder}})
+endforeach()
+target_include_directories(kenning_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+
+# What a query needs.
+file(GLOB query_sources CONFIGURE_DEPENDS *.cpp format/*.cpp simd/*.cpp text/*.cpp dense/*.cpp sparse/*.cpp search/*.cpp)
+add_library(kenning STATIC ${query_sources})
+target_include_directories(kenning PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(kenning PRIVATE $<BUILD_INTERFACE:kenning_headers>)
+target_compile_features(kenning PUBLIC cxx_std_20)
+# WebAssembly has no fused multiply-add, and both targets must choose the same parse.
+target_compile_options(kenning PRIVATE -ffp-contract=off)
+
+if(NOT EMSCRIPTEN)
+  file(GLOB train_sources CONFIGURE_DEPENDS train/*.cpp)
+  add_library(kenning_train STATIC ${train_sources})
+  target_link_libraries(kenning_train PUBLIC kenning kenning_headers)
+
+  install(TARGETS kenning EXPORT kenning)
+  install(DIRECTORY include/kenning TYPE INCLUDE)
+  install(EXPORT kenning NAMESPACE kenning:: FILE kenningConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/kenning)
+endif()

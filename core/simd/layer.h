@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "format/container.h"
+
+namespace kenning {
+
+/// Rounds `values * scale` to 16 bits, saturating. `count` is a multiple of 16.
+void toFixedPoint(const float* values, size_t count, float scale, int16_t* out);
+
+/// An affine map with 8-bit weights. Sums are exact integers, so every target gives the same bits.
+class Layer {
+ public:
+  static constexpr size_t kRowMultiple = 32;
+  static constexpr size_t kMaxInputs = 1024;
+
+  Layer() = default;
+
+  /// Reads the weights (row by row), a scale for each row and a bias for each row.
+  Layer(SectionReader& section, size_t outputs, size_t inputs);
+
+  /// `outputs` rounded up to `kRowMultiple`: the distance between results in `out`.
+  [[nodiscard]] size_t stride() const { return scales_.size(); }
+
+  /// The result for an input of zeros.
+  [[nodiscard]] std::span<const float> biases() const { return biases_; }
+
+  /// Maps `count` consecutive input vectors, in which the integer 1 stands for `unit`.
+  void apply(const int16_t* in, size_t count, float unit, float* out) const;
+
+ private:
+  template <size_t Count>
+  void applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const;
+
+  size_t inputs_ = 0;
+  std::vector<int16_t> storage_;  // Blocks of rows; in a block, the two weights of each input pair are adjacent.
+  size_t alignment_ = 0;
+  std::vector<float> scales_;
+  std::vector<float> biases_;
+};
+
+}  // namespace kenning

@@ -1,0 +1,25 @@
+name: kenning
+channels: [conda-forge]
+dependencies:
+  - emscripten=4.0.9
+  - cxx-compiler
+  - cmake
+  - ninja
+  - ccache
+  - clang-tools=21
+  - eigen
+  - catch2
+  - cli11
+  - libhwy
+  - xxhash
+  - libarchive
+  - expat
+  - libutf8proc
+  - fmt
+  - tomlplusplus
+  - unordered_dense
+  - tbb-devel
+  - nlohmann_json
+  - fast_float
+  - compiler-rt=21
+  - cmark-gfm

@@ -1,0 +1,268 @@
+#include "corpus/corpus.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "corpus/wiki_dump.h"
+#include "corpus/wikitext.h"
+#include "io/strings.h"
+#include "io/table.h"
+#include "kenning/error.h"
+
+namespace kenning {
+namespace {
+
+constexpr size_t kBatchBytes = size_t{128} << 10U;
+constexpr size_t kSampleBytes = 16384;
+
+std::string_view firstLineOf(std::string_view text) { return text.substr(0, text.find_first_of("\r\n")); }
+
+bool looksLikeConllu(std::string_view text) {
+  while ((text = trim(text)).starts_with('#')) text.remove_prefix(firstLineOf(text).size());
+  return text.starts_with('1') && std::ranges::count(firstLineOf(text), '\t') == 9;
+}
+
+TextFormat formatOf(Input& input, bool hasField) {
+  const std::string extension = contentExtension(input.name());
+  const std::string_view start = trim(input.peek(kSampleBytes).substr(0, kSampleBytes));
+  if (extension == ".md" || extension == ".markdown") return TextFormat::Markdown;
+  if (extension == ".csv" || extension == ".tsv") return TextFormat::Table;
+  if (extension == ".conllu" || looksLikeConllu(start)) return TextFormat::Conllu;
+  if (start.starts_with("<mediawiki") || start.starts_with("<?xml")) return TextFormat::WikiDump;
+  if (start.starts_with("<doc ")) return TextFormat::Extracted;
+  const bool object = start.starts_with('{') && trim(start.substr(1)).starts_with('"');
+  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || object) return TextFormat::JsonLines;
+  return hasField && extension != ".txt" ? TextFormat::Table : TextFormat::Plain;
+}
+
+/// Whether `line` goes on from `previous` in text that was wrapped at a fixed width.
+bool continuesWrapped(std::string_view previous, std::string_view line) {
+  const bool fullWidth = previous.size() >= 50 && previous.size() <= 100;
+  return fullWidth && previous.find_last_of(".!?") != previous.size() - 1 && line[0] >= 'a' && line[0] <= 'z';
+}
+
+std::string_view fieldOrDefault(const std::string& field) { return field.empty() ? std::string_view("text") : field; }
+
+/// Field names match in any letter case.
+std::optional<std::string> textIn(const nlohmann::json& object, std::string_view field) {
+  for (const auto& [name, value] : object.items()) {
+    if (value.is_string() && asciiLower(name) == asciiLower(field)) return value.get<std::string>();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void reportSkipped(const SkipCounts& skipped) {
+  for (const auto& [what, count] : skipped) fmt::print(stderr, "skipped {}: {}\n", what, count);
+}
+
+/// One open file.
+class Corpus::Source {
+ public:
+  Source(const Path& path, std::string field) : input(path), field_(std::move(field)) {}
+
+  void start() {
+    input.requireText();
+    format_ = formatOf(input, !field_.empty());
+    if (format_ == TextFormat::WikiDump) dump_ = std::make_unique<WikiDump>(input);
+    if (format_ == TextFormat::Table) findColumn();
+    if (format_ == TextFormat::JsonLines) checkFirstObject();
+  }
+
+  CorpusBatch read() {
+    CorpusBatch batch{.format = format_, .records = {}, .parsed = {}};
+    for (size_t bytes = 0; bytes < kBatchBytes;) {
+      if (format_ == TextFormat::Conllu) {
+        auto sentence = readConlluSentence(input);
+        if (!sentence) break;
+        bytes += sizeof(ConlluWord) * batch.parsed.emplace_back(std::move(*sentence)).size() / 8;
+      } else {
+        auto record = nextRecord();
+        if (!record) break;
+        bytes += batch.records.emplace_back(std::move(*record)).size() + 1;
+      }
+    }
+    return batch;
+  }
+
+  [[nodiscard]] uint64_t otherPages() const { return dump_ ? dump_->otherPages() : 0; }
+
+  Input input;
+
+ private:
+  void findColumn() {
+    table_ = std::make_unique<TableReader>(input);
+    const Row header = table_->next().value_or(Row{""});
+    const std::string wanted = asciiLower(fieldOrDefault(field_));
+    column_ = static_cast<size_t>(std::ranges::find(header, wanted, asciiLower) - header.begin());
+    if (header.size() == 1 && field_.empty()) column_ = 0;
+    if (column_ == header.size()) {
+      input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted, fmt::join(header, ", ")));
+    }
+  }
+
+  void checkFirstObject() {
+    const std::string_view line = firstLineOf(trim(input.peek(kSampleBytes)));
+    if (line.starts_with('[') || trim(line) == "{") {
+      input.fail("this is one JSON document. Kenning reads JSON lines: convert it with `jq -c '.[]'`");
+    }
+    const auto object = nlohmann::json::parse(line, nullptr, false);
+    if (!field_.empty() || !object.is_object() || textIn(object, "text") || object.contains("text")) return;
+    std::vector<std::string> names;
+    for (const auto& item : object.items()) names.push_back(item.key());
+    input.fail(fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
+  }
+
+  /// Markdown is cut only at an empty line outside a code fence, or at the line limit.
+  std::optional<std::string> nextMarkdown() {
+    std::string text;
+    bool fenced = false;
+    while (const auto line = input.linePiece()) {
+      if (trim(*line).starts_with("```") || trim(*line).starts_with("~~~")) fenced = !fenced;
+      text.append(*line).push_back('\n');
+      if (text.size() > (line->empty() && !fenced ? kBatchBytes : 16 * kBatchBytes)) break;
+    }
+    return text.empty() ? std::nullopt : std::optional(text);
+  }
+
+  std::optional<std::string> nextRecord() {
+    if (dump_) return dump_->nextArticle();
+    if (format_ == TextFormat::Markdown) return nextMarkdown();
+    if (table_) {
+      auto row = table_->next();
+      if (!row) return std::nullopt;
+      if (row->size() > table_->width() && column_ + 1 == table_->width() && !(*row)[column_ + 1].empty()) {
+        return fmt::to_string(fmt::join(std::span(*row).subspan(column_), " "));
+      }
+      return column_ < row->size() ? std::move((*row)[column_]) : "";
+    }
+    const auto line = format_ == TextFormat::JsonLines ? input.line() : input.linePiece();
+    return line ? std::optional(std::string(*line)) : std::nullopt;
+  }
+
+  std::string field_;
+  TextFormat format_ = TextFormat::Plain;
+  std::unique_ptr<WikiDump> dump_;
+  std::unique_ptr<TableReader> table_;
+  size_t column_ = 0;
+};
+
+Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::move(field)) {
+  for (const Path& path : paths) {
+    if (path != "-" && !std::filesystem::exists(path)) throw Error(errors::kBadInput, path.string() + " does not exist");
+    if (path != "-" && std::filesystem::is_directory(path)) {
+      addFolder(path);
+    } else {
+      files_.push_back({path, true});
+    }
+  }
+  for (const File& file : files_) {
+    if (std::filesystem::is_regular_file(file.path)) totalBytes_ += std::filesystem::file_size(file.path);
+  }
+}
+
+Corpus::~Corpus() = default;
+
+void Corpus::addFolder(const Path& folder) {
+  std::vector<Path> found;
+  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const std::string name = entry->path().filename().string();
+    // A model and its work folder may sit beside the corpus, and must not become part of it.
+    if (name.starts_with('.') || name.find(".kenning") != std::string::npos) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file()) {
+      found.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(found);
+  for (Path& path : found) files_.push_back({std::move(path), false});
+}
+
+void Corpus::openNextFile() {
+  const File& file = files_[nextFile_++];
+  source_ = std::make_unique<Source>(file.path, field_);
+  if (!file.named && !source_->input.isText()) {
+    skip("files that are binary or UTF-16");
+    source_.reset();
+  } else {
+    source_->start();
+  }
+}
+
+std::optional<CorpusBatch> Corpus::next() {
+  while (source_ || nextFile_ < files_.size()) {
+    if (!source_) {
+      openNextFile();
+      continue;
+    }
+    CorpusBatch batch = source_->read();
+    fractionRead_ = totalBytes_ == 0 ? 0 : static_cast<double>(finishedBytes_ + source_->input.storedBytesRead()) / static_cast<double>(totalBytes_);
+    if (!batch.records.empty() || !batch.parsed.empty()) return batch;
+    finishedBytes_ += source_->input.storedBytesRead();
+    skip("redirects and pages that are not articles", source_->otherPages());
+    source_.reset();
+  }
+  return std::nullopt;
+}
+
+void Corpus::addJsonRecord(std::string_view record, Prose& out) {
+  const auto object = nlohmann::json::parse(record, nullptr, false);
+  const auto text = object.is_object() ? textIn(object, fieldOrDefault(field_)) : std::nullopt;
+  if (!text) {
+    skip(object.is_object() ? fmt::format("JSON lines with no text in \"{}\"", fieldOrDefault(field_))
+                            : "lines that are not JSON objects");
+    return;
+  }
+  for (const std::string_view line : split(*text, "\n")) addExtractedLine(line, out);
+}
+
+Prose Corpus::clean(const CorpusBatch& batch) {
+  Prose prose;
+  std::string_view previous;
+  for (const std::string& record : batch.records) {
+    const std::string_view text = trim(record);
+    const std::string_view before = std::exchange(previous, text);
+    if (text.empty()) continue;
+    if (!isUtf8(text)) {
+      skip("records that are not UTF-8");
+      previous = {};
+    } else if (batch.format == TextFormat::WikiDump) {
+      addWikitext(text, prose);
+    } else if (batch.format == TextFormat::Markdown) {
+      addMarkdown(record, prose);
+    } else if (batch.format == TextFormat::JsonLines) {
+      addJsonRecord(text, prose);
+    } else if (batch.format == TextFormat::Extracted) {
+      if (!text.starts_with("<doc ")) addExtractedLine(text, prose);
+    } else if (batch.format == TextFormat::Plain && continuesWrapped(before, text)) {
+      prose.back().text.append(" ").append(text);
+    } else {
+      prose.push_back({std::string(text), {}});
+    }
+  }
+  return prose;
+}
+
+void Corpus::skip(const std::string& what, uint64_t count) {
+  const std::scoped_lock lock(skippedMutex_);
+  if (count > 0) skipped_[what] += count;
+}
+
+SkipCounts Corpus::skipped() {
+  const std::scoped_lock lock(skippedMutex_);
+  return skipped_;
+}
+
+std::optional<uint64_t> Corpus::fingerprint() const {
+  uint64_t hash = hashBytes(field_);
+  for (const File& file : files_) {
+    if (file.path == "-" || !std::filesystem::is_regular_file(file.path)) return std::nullopt;
+    hash = hashBytes(fmt::format("{} {}", hashFile(file.path), contentExtension(file.path)), hash);
+  }
+  return hash;
+}
+
+}  // namespace kenning

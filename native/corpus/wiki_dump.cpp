@@ -1,0 +1,81 @@
+#include "corpus/wiki_dump.h"
+
+#include <expat.h>
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "kenning/error.h"
+
+namespace kenning {
+namespace {
+
+constexpr size_t kMaxDepth = 64;
+
+WikiDump& self(void* dump) { return *static_cast<WikiDump*>(dump); }
+
+}  // namespace
+
+WikiDump::WikiDump(Input& input) : input_(input), parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
+  XML_SetUserData(parser_.get(), this);
+  XML_SetElementHandler(
+      parser_.get(), [](void* dump, const char* name, const char**) { self(dump).start(name); },
+      [](void* dump, const char* name) { self(dump).end(name); });
+  XML_SetCharacterDataHandler(parser_.get(), [](void* dump, const char* text, int length) {
+    if (std::string* target = self(dump).collecting_) target->append(text, static_cast<size_t>(length));
+  });
+}
+
+void WikiDump::start(std::string_view element) {
+  if (depth_ == 0 && element != "mediawiki") refusal_ = "this XML is not a MediaWiki dump";
+  if (++depth_ > kMaxDepth) refusal_ = "elements are nested too deeply";
+  if (refusal_ != nullptr) XML_StopParser(parser_.get(), XML_FALSE);
+  if (element == "redirect") page_.redirect = true;
+  if (element == "title") collecting_ = &page_.title;
+  if (element == "ns") collecting_ = &page_.space;
+  if (element == "text") collecting_ = &page_.text;
+  if (collecting_ != nullptr) collecting_->clear();
+}
+
+void WikiDump::end(std::string_view element) {
+  --depth_;
+  collecting_ = nullptr;
+  if (element != "page") return;
+  Page page = std::exchange(page_, {});
+  lastTitle_ = std::move(page.title);
+  if (page.redirect || (!page.space.empty() && page.space != "0")) {
+    ++otherPages_;
+  } else {
+    ++articles_;
+    ready_.push_back(std::move(page.text));
+  }
+}
+
+void WikiDump::parseMore() {
+  const std::string_view bytes = input_.peek(1);
+  finished_ = bytes.empty();
+  const auto status = XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), finished_ ? 1 : 0);
+  input_.skip(bytes.size());
+  if (collecting_ != nullptr && collecting_->size() > Input::kMaxLineBytes) refusal_ = "a page is longer than 64 MB";
+  if (refusal_ != nullptr) input_.fail(refusal_);
+  if (status == XML_STATUS_OK) return;
+  if (finished_) input_.fail("the dump is cut off");
+  input_.fail(fmt::format("{} in line {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
+                          XML_GetCurrentLineNumber(parser_.get())));
+}
+
+std::optional<std::string> WikiDump::nextArticle() {
+  try {
+    while (ready_.empty() && !finished_) parseMore();
+  } catch (const Error& error) {
+    if (lastTitle_.empty()) throw;
+    throw Error(errors::kBadInput,
+                fmt::format("{}. Read {} articles, up to the page \"{}\"", error.what(), articles_, lastTitle_));
+  }
+  if (ready_.empty()) return std::nullopt;
+  std::string text = std::move(ready_.front());
+  ready_.pop_front();
+  return text;
+}
+
+}  // namespace kenning

@@ -1,0 +1,86 @@
+#include "io/files.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "format/hash.h"
+#include "kenning/error.h"
+
+namespace kenning {
+namespace {
+
+template <class Visit>
+void forEachChunk(const Path& path, const Visit& visit) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) failOnFile("open", path);
+  std::string chunk(size_t{1} << 18U, '\0');
+  while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    visit(std::string_view(chunk).substr(0, size));
+  }
+  if (std::ferror(file.get()) != 0) failOnFile("read", path);
+}
+
+}  // namespace
+
+void failOnFile(std::string_view action, const Path& path) {
+  throw Error(errors::kBadInput, fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(errno)));
+}
+
+std::string readFile(const Path& path) {
+  std::string bytes;
+  if (std::filesystem::is_regular_file(path)) bytes.reserve(std::filesystem::file_size(path));
+  forEachChunk(path, [&](std::string_view chunk) { bytes += chunk; });
+  return bytes;
+}
+
+uint64_t hashFile(const Path& path) {
+  uint64_t hash = 0;
+  forEachChunk(path, [&](std::string_view chunk) { hash = hashBytes(chunk, hash); });
+  return hash;
+}
+
+AtomicFile::AtomicFile(Path path)
+    : path_(std::move(path)),
+      partial_(path_.string() + ".partial"),
+      file_(std::fopen(partial_.c_str(), "wb"), std::fclose) {
+  if (!file_) failOnFile("write", path_);
+  if (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_)) {
+    std::filesystem::remove(partial_);
+    throw Error(errors::kBadInput, fmt::format("cannot write {}: it is not a regular file", path_.string()));
+  }
+}
+
+AtomicFile::~AtomicFile() {
+  std::error_code ignored;
+  if (file_) std::filesystem::remove(partial_, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) failOnFile("write", path_);
+}
+
+void AtomicFile::commit() {
+  if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) failOnFile("write", path_);
+  std::filesystem::rename(partial_, path_);
+  file_.reset();
+}
+
+void writeFile(const Path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+OwnedContainer OwnedContainer::load(const Path& path) {
+  std::string bytes = readFile(path);
+  try {
+    return OwnedContainer(std::move(bytes));
+  } catch (const Error& error) {
+    throw Error({error.code()}, fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace kenning

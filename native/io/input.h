@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/files.h"
+
+struct archive;
+
+namespace kenning {
+
+/// A file, pipe or standard input ("-"), decompressed if need be, without its byte-order mark.
+class Input {
+ public:
+  static constexpr size_t kMaxLineBytes = size_t{64} << 20U;
+
+  explicit Input(const Path& path);
+
+  /// The next bytes, at least `size` of them unless the input ends. They last until the next call.
+  std::string_view peek(size_t size);
+  void skip(size_t size) { position_ += size; }
+
+  /// The next line without its LF, CRLF or CR. It lasts until the next call. Refuses an overlong line.
+  std::optional<std::string_view> line();
+
+  /// As `line`, but gives a long line in pieces that end at spaces.
+  std::optional<std::string_view> linePiece();
+
+  /// False for binary data and UTF-16, which have zero bytes near the start.
+  bool isText();
+  void requireText();
+
+  /// Throws an error that names the file and the line last read.
+  [[noreturn]] void fail(std::string_view problem) const;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] uint64_t lineNumber() const { return lineNumber_; }
+
+  /// Bytes taken from the file, before decompression.
+  [[nodiscard]] uint64_t storedBytesRead() const;
+
+ private:
+  std::optional<std::string_view> readLine(size_t limit, bool split);
+  [[noreturn]] void failToRead() const;
+
+  std::string name_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+  std::string buffer_;
+  size_t position_ = 0;
+  uint64_t lineNumber_ = 0;
+  bool ended_ = false;
+};
+
+/// The name's extension in lower case, looking past that of its compression: ".csv" for "A.CSV.gz".
+std::string contentExtension(const Path& path);
+
+bool isUtf8(std::string_view text);
+
+}  // namespace kenning

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/input.h"
+
+namespace kenning {
+
+using Row = std::vector<std::string>;
+
+/// Rows of a table whose separator (tab, "|||", semicolon, comma, "|" or spaces) is found from its first lines.
+/// Empty rows, and title lines above the table, are passed over.
+class TableReader {
+ public:
+  explicit TableReader(Input& input);
+
+  std::optional<Row> next();
+
+  /// The number of cells that most rows have.
+  [[nodiscard]] size_t width() const { return width_; }
+  [[nodiscard]] std::string_view separator() const { return separator_; }
+
+ private:
+  Input& input_;
+  std::string_view separator_;
+  size_t width_ = 1;
+  bool pastTitle_ = false;
+};
+
+/// A number as a table may hold it, with a decimal point or a decimal comma.
+std::optional<double> numberInCell(std::string cell);
+
+/// Text as a cell of a tab-separated table, which a spreadsheet will not run as a formula.
+std::string textCell(std::string_view text);
+
+}  // namespace kenning

@@ -40,18 +40,26 @@ Layer::Layer(SectionReader& section, size_t outputs, size_t inputs) : inputs_(in
   storage_.resize(rows * inputs + kCacheLine);
   alignment_ = (kCacheLine - reinterpret_cast<uintptr_t>(storage_.data()) % kCacheLine) / sizeof(int16_t);
   for (size_t row = 0; row < outputs; ++row) {
-    int16_t* to = storage_.data() + alignment_ + row / kBlockRows * kBlockRows * inputs + row % kBlockRows * 2;
+    int16_t* to = &storage_[placeOf(row, 0)];
     for (size_t input = 0; input < inputs; input += 2, to += 2 * kBlockRows) {
       std::copy_n(&weights[row * inputs + input], 2, to);
     }
   }
 }
 
+size_t Layer::placeOf(size_t row, size_t input) const {
+  return alignment_ + (row / kBlockRows * inputs_ + input / 2 * 2) * kBlockRows + row % kBlockRows * 2 + input % 2;
+}
+
+float Layer::weight(size_t row, size_t input) const {
+  return static_cast<float>(storage_[placeOf(row, input)]) * scales_[row];
+}
+
 template <size_t Count>
 void Layer::applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const {
   std::array<std::array<hn::Vec<Ints>, kVectorsInBlock>, Count> sums;
   for (auto& row : sums) row.fill(hn::Zero(Ints()));
-  const int16_t* weights = storage_.data() + alignment_ + firstRow * inputs_;
+  const int16_t* weights = &storage_[placeOf(firstRow, 0)];
   for (size_t input = 0; input < inputs_; input += 2, weights += 2 * kBlockRows) {
     for (size_t item = 0; item < Count; ++item) {
       int32_t pair = 0;

@@ -15,7 +15,7 @@ void toFixedPoint(const float* values, size_t count, float scale, int16_t* out);
 class Layer {
  public:
   static constexpr size_t kRowMultiple = 32;
-  static constexpr size_t kMaxInputs = 1024;
+  static constexpr size_t kMaxInputs = 4096;
 
   Layer() = default;
 
@@ -25,6 +25,9 @@ class Layer {
   /// `outputs` rounded up to `kRowMultiple`: the distance between results in `out`.
   [[nodiscard]] size_t stride() const { return scales_.size(); }
 
+  /// One weight, at its true scale.
+  [[nodiscard]] float weight(size_t row, size_t input) const;
+
   /// The result for an input of zeros.
   [[nodiscard]] std::span<const float> biases() const { return biases_; }
 
@@ -32,6 +35,8 @@ class Layer {
   void apply(const int16_t* in, size_t count, float unit, float* out) const;
 
  private:
+  [[nodiscard]] size_t placeOf(size_t row, size_t input) const;
+
   template <size_t Count>
   void applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const;
 

@@ -6,7 +6,7 @@ namespace kenning {
 namespace {
 
 /// Where the piece that starts at `begin` ends: at its sentence's end, or else after a late punctuation mark.
-size_t endOfPiece(const Tokens& tokens, size_t begin) {
+size_t endOfPiece(std::span<const Token> tokens, size_t begin) {
   const size_t limit = std::min(tokens.size(), begin + TreeDecoder::kMaxLength);
   size_t end = begin + 1;
   while (end < limit && !tokens[end].startsSentence) ++end;
@@ -81,7 +81,8 @@ void Analyzer::setTag(Token& token, std::span<const float> scores, std::optional
   token.lemma = lemmatizer_.lemmaOf(token.form, token.fineTag, lexicon_);
 }
 
-void Analyzer::setRelation(Token& token, Relation relation) const {
+void Analyzer::reattach(Token& token, uint32_t head, Relation relation) const {
+  token.head = head;
   token.relation = relation;
   const auto label = std::ranges::find(labelNames_, nameOf(relation));
   if (label != labelNames_.end()) token.label = static_cast<uint8_t>(label - labelNames_.begin());
@@ -89,8 +90,7 @@ void Analyzer::setRelation(Token& token, Relation relation) const {
 
 void Analyzer::attach(std::span<Token> piece, Workspace& workspace, uint32_t root) const {
   if (piece.size() == 1) {
-    piece[0].head = kNone;
-    setRelation(piece[0], Relation::Root);
+    reattach(piece[0], kNone, Relation::Root);
     return;
   }
   network_.scoreArcs(workspace.network, workspace.arcScores);
@@ -122,8 +122,7 @@ void Analyzer::imposeType(std::span<Token> piece, const Workspace& workspace, ui
   const bool verbMayHead = type == PhraseType::AdverbModifier || type == PhraseType::Prepositional;
   if (!verbMayHead || piece[root].tag != Tag::Verb) retag(root, shape.head);
   if (type != PhraseType::AdjectiveNoun || !isContent(piece[dependent].tag)) retag(dependent, shape.dependent);
-  piece[dependent].head = root;
-  setRelation(piece[dependent], shape.relation);
+  reattach(piece[dependent], root, shape.relation);
 }
 
 void Analyzer::parsePiece(std::span<Token> piece, Workspace& workspace, std::optional<PhraseType> type) const {
@@ -136,23 +135,29 @@ void Analyzer::parsePiece(std::span<Token> piece, Workspace& workspace, std::opt
   if (type && root != kNone) imposeType(piece, workspace, root, *type);
 }
 
-void Analyzer::parse(Tokens& tokens, Workspace& workspace, std::optional<PhraseType> type) const {
+void Analyzer::parse(std::span<Token> tokens, Workspace& workspace, std::optional<PhraseType> type) const {
   uint32_t sentenceRoot = kNone;
   for (size_t begin = 0, end = 0; begin < tokens.size(); begin = end) {
     end = endOfPiece(tokens, begin);
     if (tokens[begin].startsSentence) sentenceRoot = kNone;
-    parsePiece(std::span(tokens).subspan(begin, end - begin), workspace, sentenceRoot == kNone ? type : std::nullopt);
+    parsePiece(tokens.subspan(begin, end - begin), workspace, sentenceRoot == kNone ? type : std::nullopt);
     for (size_t i = begin; i < end; ++i) {
       if (tokens[i].head != kNone) {
         tokens[i].head += static_cast<uint32_t>(begin);
       } else if (sentenceRoot == kNone) {
         sentenceRoot = static_cast<uint32_t>(i);
       } else {
-        tokens[i].head = sentenceRoot;
-        setRelation(tokens[i], Relation::Parataxis);
+        reattach(tokens[i], sentenceRoot, Relation::Parataxis);
       }
     }
   }
+}
+
+void Analyzer::attachAsPunctuation(Token& token, uint32_t head) const {
+  token.lemma = token.form;
+  token.tag = Tag::Punct;
+  token.fineTag = static_cast<uint8_t>(static_cast<size_t>(std::ranges::find(tags_, Tag::Punct) - tags_.begin()) % tags_.size());
+  reattach(token, head, Relation::Punct);
 }
 
 std::string_view Analyzer::casedLemma(std::string_view lemma) const {

@@ -41,7 +41,12 @@ class Analyzer {
 
   /// Sets each token's tag, lemma, head and relation. `type` fixes the top of each sentence's tree. A sentence
   /// too long for the decoder is parsed in pieces that hang from the first, so time is linear.
-  void parse(Tokens& tokens, Workspace& workspace, std::optional<PhraseType> type = {}) const;
+  void parse(std::span<Token> tokens, Workspace& workspace, std::optional<PhraseType> type = {}) const;
+
+  void reattach(Token& token, uint32_t head, Relation relation) const;
+
+  /// For a mark that was left out of `parse`.
+  void attachAsPunctuation(Token& token, uint32_t head) const;
 
   [[nodiscard]] const Folding& folding() const { return folding_; }
   [[nodiscard]] const Lexicon& lexicon() const { return lexicon_; }
@@ -57,7 +62,6 @@ class Analyzer {
   void attach(std::span<Token> piece, Workspace& workspace, uint32_t root) const;
   void imposeType(std::span<Token> piece, const Workspace& workspace, uint32_t root, PhraseType type) const;
   void setTag(Token& token, std::span<const float> scores, std::optional<Tag> required) const;
-  void setRelation(Token& token, Relation relation) const;
 
   Folding folding_;
   Tokenizer tokenizer_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "kenning/error.h"
+#include "format/names.h"
 
 namespace kenning {
 namespace {
@@ -38,12 +38,9 @@ Relation relationNamed(std::string_view name) {
 }
 
 PhraseType phraseTypeNamed(std::string_view name) {
-  std::string choices;
-  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    if (kPhraseShapes[type].name == name) return static_cast<PhraseType>(type);
-    choices.append(type == 0 ? "" : ", ").append(kPhraseShapes[type].name);
-  }
-  throw Error(errors::kInvalidArgument, "unknown phrase type \"" + std::string(name) + "\". Use one of: " + choices);
+  std::array<std::string_view, kPhraseTypeCount> names;
+  std::ranges::transform(kPhraseShapes, names.begin(), &PhraseShape::name);
+  return static_cast<PhraseType>(positionOfName(name, names, "phrase type"));
 }
 
 std::optional<PhraseType> phraseTypeOf(Relation relation, Tag head, Tag dependent) {

@@ -28,6 +28,11 @@ struct Token {
   bool continuesWord = false;  ///< A later part of a contraction, such as "n't".
   bool corrected = false;
 
+  /// As it was written. One of several tokens from one character, such as an ellipsis, gives its form.
+  [[nodiscard]] std::string_view sourceIn(std::string_view text) const {
+    return end > begin ? text.substr(begin, end - begin) : form;
+  }
+
   /// Decided by the characters alone, so that a wrong tag never drops a word.
   [[nodiscard]] bool isWord() const { return makeup != Makeup::Punctuation; }
 };

@@ -16,6 +16,7 @@ constexpr size_t kBatchesInStep = 2;
 constexpr float kPeakRate = 0.005F;
 constexpr float kWeightDecay = 0.02F;
 constexpr float kParsedPerTreebankToken = 1.0F;
+constexpr float kParsedFragmentShare = 8;
 
 /// The commonest tag of a verb that is written as its lemma.
 uint8_t baseVerbTag(std::span<const Tokens> treebank) {
@@ -46,7 +47,7 @@ class EpochMaker {
       left -= static_cast<float>(sentence.size());
       add(sentence, training_.hiddenCase);
     }
-    addFragments(training_.parsed, 3 * tokens * training_.fragmentTries);
+    addFragments(training_.parsed, kParsedFragmentShare * tokens * training_.fragmentTries);
     return batches();
   }
 

@@ -163,13 +163,12 @@ std::string trainAnalyzer(const AnalyzerTraining& settings) {
   NetworkTraining student{.name = "training the parser", .shape = {.hidden = settings.hidden}, .epochs = settings.epochs};
   if (!forms.sample.empty()) {
     const NetworkTraining teacher{.name = "training the large parser",
-                                  .shape = {.embedding = 96, .hidden = 2 * settings.hidden, .pair = 160},
+                                  .shape = {.embedding = 96, .hidden = std::max(128U, settings.hidden), .pair = 160},
                                   .epochs = settings.epochs,
                                   .dropout = 0.3F,
                                   .fragmentTries = 0,
                                   .hiddenCase = 0.05F};
     const OwnedContainer teacherFile(assemble(*rules, treebank, forms, nullptr, teacher, random));
-    if (const char* p = getenv("TEACHER")) writeFile(p, teacherFile.bytes());
     parseAll(forms.sample, Analyzer(*teacherFile));
     forms.classifyByTags(forms.sample, std::ssize(treebank.tags), random);
     student.parsed = forms.sample;

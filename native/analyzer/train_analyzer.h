@@ -13,7 +13,7 @@ struct AnalyzerTraining {
   std::vector<Path> texts;  ///< Raw text in the same language. May be empty.
   std::optional<Path> wordNet;
   uint32_t epochs = 30;
-  uint32_t hidden = 64;
+  uint32_t hidden = 48;
   uint32_t forms = 40'000;
   uint64_t seed = 1;
 };

@@ -42,10 +42,6 @@ std::string lowerCase(std::string_view text) {
   return length < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), static_cast<size_t>(length));
 }
 
-std::string_view sourceOf(std::string_view text, const Token& token) {
-  return token.end > token.begin ? text.substr(token.begin, token.end - token.begin) : token.form;
-}
-
 }  // namespace
 
 std::optional<ConlluSentence> readConlluSentence(Input& input) {
@@ -137,7 +133,7 @@ void writeConllu(std::string_view text, const Tokens& tokens, const Analyzer& an
         fmt::format_to(append, "{}-{}\t{}\t_\t_\t_\t_\t_\t_\t_\t{}\n", id, id + 1,
                        text.substr(token.begin, tokens[i + 1].end - token.begin), spacing(i + 1));
       }
-      const std::string_view form = sourceOf(text, token);
+      const std::string_view form = token.sourceIn(text);
       fmt::format_to(append, "{}\t{}\t{}\t{}\t{}\t_\t{}\t{}\t_\t{}\n", id, form, writtenLemma(token, form, analyzer),
                      nameOf(token.tag), analyzer.fineTagName(token), token.head == kNone ? 0 : token.head - begin + 1,
                      analyzer.labelName(token), startsRange || token.continuesWord ? "_" : spacing(i));

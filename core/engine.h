@@ -1,0 +1,104 @@
+// The parts of a loaded model, and the way from a text to its vector.
+#pragma once
+
+#include <atomic>
+#include <variant>
+
+#include "dense/dense_space.h"
+#include "kenning/kenning.h"
+#include "sparse/sparse_composer.h"
+
+namespace kenning {
+
+/// `Options`, checked against a model.
+struct Query {
+  std::variant<DenseMethod, SparseSettings> method;
+  std::optional<PhraseType> type;
+
+  [[nodiscard]] const SparseSettings* sparse() const { return std::get_if<SparseSettings>(&method); }
+};
+
+/// Scratch memory for one call.
+struct Scratch {
+  Reading reading;
+  DenseSpace::Workspace dense;
+  SparseSpace::Sum sum;
+};
+
+class Engine {
+ public:
+  static constexpr std::string_view kAboutSection = "about";
+
+  explicit Engine(std::string fileBytes);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  [[nodiscard]] Query resolve(const Options& options) const;
+
+  /// As `resolve`, but refuses a sparse method.
+  [[nodiscard]] Query resolveDense(const Options& options) const;
+
+  /// Both leave the text's reading in `scratch`.
+  DenseRef embed(std::string_view text, const Query& query, Scratch& scratch) const;
+  SparseVector embedSparse(std::string_view text, const Query& query, Scratch& scratch) const;
+
+  [[nodiscard]] const SparseSpace& spaceFor(const SparseSettings& settings) const;
+  SparseComposer composerFor(const SparseSettings& settings, Scratch& scratch) const;
+  [[nodiscard]] std::vector<std::string> methods() const;
+
+  /// Lends scratch memory that an earlier call has already grown, if there is some.
+  class Loan {
+   public:
+    explicit Loan(const Engine& engine);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+    Scratch& operator*() const { return *scratch_; }
+    Scratch* operator->() const { return scratch_.get(); }
+
+   private:
+    const Engine& engine_;
+    std::unique_ptr<Scratch> scratch_;
+    int exceptionsBefore_ = std::uncaught_exceptions();
+  };
+
+  const std::string bytes;
+  const Container file;
+  const Analyzer analyzer;
+  const Vocabulary vocabulary;
+  const Reader reader;
+  const PhraseList phrases;
+  const DenseSpace dense;
+  const std::optional<SparseSpace> typed;
+  const std::optional<SparseSpace> window;
+  std::string_view name, credits, recipe;
+
+  ~Engine();
+
+ private:
+  mutable std::atomic<Scratch*> spare_ = nullptr;
+};
+
+/// Scores texts against one query, by any method.
+class Scorer {
+ public:
+  Scorer(const Engine& engine, const Query& query, std::string_view text, Scratch& scratch);
+
+  float score(std::string_view text, std::optional<PhraseType> type);
+
+  std::vector<float> dense;
+  SparseVector sparse;
+
+ private:
+  const Engine& engine_;
+  Query query_;
+  Scratch& scratch_;
+};
+
+std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit, const Query& query);
+
+Explanation explain(const Engine& engine, std::string_view a, std::optional<std::string_view> b, size_t limit,
+                    const Query& query);
+
+}  // namespace kenning

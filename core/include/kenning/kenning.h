@@ -1,0 +1,158 @@
+// Kenning's public interface. It takes bytes and strings, and every failure is a kenning::Error.
+// A model may be used from many threads at once. docs/api.md describes each method and option.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kenning/error.h"
+
+namespace kenning {
+
+/// Enough for 100,000 characters of any script.
+inline constexpr size_t kMaxTextBytes = 400'000;
+inline constexpr size_t kMaxModelBytes = 1'000'000'000;
+inline constexpr size_t kMaxIndexTexts = 5'000'000;
+inline constexpr size_t kMaxNeighbors = 1000;
+inline constexpr size_t kNoLimit = SIZE_MAX;
+
+/// How to turn text into a vector. What is left empty takes the model's default.
+struct Options {
+  std::string method;  ///< "auto", "tim", "add", "apt-intersection", ...
+  std::string type;    ///< "verb-object", ...: overrides the analyzer.
+
+  // For the sparse methods.
+  std::optional<uint32_t> neighbors;  ///< For distributional inference. 0 turns it off.
+  std::optional<float> alpha;         ///< The weight of a word's own vector against each neighbour's.
+  std::string retrieval;              ///< "top", "density", "wordnet", "dense" or "offset".
+  std::string merge;                  ///< How an intersection combines weights: "add", "min" or "product".
+};
+
+struct Match {
+  std::string text;
+  uint32_t index;
+  float score;
+};
+
+struct Neighbor {
+  std::string text;
+  float score;
+};
+
+struct AnalyzedToken {
+  std::string text;
+  std::string lemma;
+  std::string tag;
+  int32_t head;  ///< A position among the tokens, or -1 for a root.
+  std::string relation;
+  bool known;                             ///< False if its vector comes from its spelling.
+  std::optional<std::string> correction;  ///< What a typo was read as.
+  std::optional<std::string> type;        ///< Of the phrase that it makes with its head.
+};
+
+struct Feature {
+  std::string path;
+  std::string word;
+  std::string description;  ///< "is the object of build"
+  float share;
+  bool inferred;
+  std::vector<std::string> from;  ///< The neighbours that it was inferred from.
+};
+
+/// The shares of `features`, with `rest`, add up to `score`.
+struct Explanation {
+  float score;
+  std::vector<Feature> features;
+  float rest;
+  uint32_t featureCount;  ///< Before the limit.
+};
+
+struct ModelInfo {
+  std::string name;
+  std::vector<std::string> methods;
+  std::vector<std::string> types;
+  uint32_t dimensions;
+  uint32_t vocabularySize;
+  uint32_t phrases;
+  uint32_t bytes;
+  uint32_t formatVersion;
+  std::string credits;
+};
+
+class Model {
+ public:
+  /// Checks all of `bytes`, and keeps them. Copies of a model share them.
+  explicit Model(std::string bytes);
+
+  [[nodiscard]] ModelInfo info() const;
+  [[nodiscard]] size_t dimensions() const;
+
+  /// In [-1, 1]. Text with no word in it scores 0.
+  [[nodiscard]] float similarity(std::string_view a, std::string_view b, const Options& options = {}) const;
+
+  /// Of length 1, or all zeros for text with no word in it. For the dense methods only.
+  [[nodiscard]] std::vector<float> embed(std::string_view text, const Options& options = {}) const;
+
+  /// Writes `dimensions()` values for each text.
+  void embedAll(std::span<const std::string_view> texts, std::span<float> out, const Options& options = {}) const;
+
+  /// Best first, and in the given order where scores are equal.
+  [[nodiscard]] std::vector<Match> rank(std::string_view query, std::span<const std::string_view> candidates,
+                                        size_t limit = kNoLimit, const Options& options = {}) const;
+
+  /// The model's words and phrases that are nearest to `text`, other than forms of the text itself.
+  [[nodiscard]] std::vector<Neighbor> neighbors(std::string_view text, size_t limit = 10, const Options& options = {}) const;
+
+  [[nodiscard]] std::vector<AnalyzedToken> analyze(std::string_view text, const Options& options = {}) const;
+
+  /// The features that two texts share in a sparse space, or with no `b` those of `a` alone, largest share first.
+  [[nodiscard]] Explanation explain(std::string_view a, std::optional<std::string_view> b, size_t limit = kNoLimit,
+                                    const Options& options = {}) const;
+
+ private:
+  friend class TextIndex;
+  std::shared_ptr<const class Engine> engine_;
+};
+
+/// A user's own texts, searchable by meaning. Reading from many threads is safe; changing it is not.
+class TextIndex {
+ public:
+  /// For a dense method, which then serves every text and query.
+  explicit TextIndex(const Model& model, const Options& options = {});
+
+  /// Opens what `save` wrote with the same model.
+  static TextIndex load(const Model& model, const std::string& bytes);
+
+  TextIndex(TextIndex&& other) noexcept;
+  TextIndex& operator=(TextIndex&& other) noexcept;
+  ~TextIndex();
+
+  /// Adds all of the texts or none. Returns the first one's index; the others follow it.
+  uint32_t add(std::span<const std::string_view> texts);
+
+  /// Other texts keep their indexes. False if there is no such text.
+  bool remove(uint32_t index);
+
+  /// Forgets the texts from `index` on, so that their indexes are used again.
+  void truncate(uint32_t index);
+
+  [[nodiscard]] size_t size() const;
+  [[nodiscard]] std::vector<Match> search(std::string_view query, size_t limit = 10, float minScore = -1) const;
+
+  /// Groups in which each text scores at least `minScore` with another, largest first. A match's score is the
+  /// one against its group's first text.
+  [[nodiscard]] std::vector<std::vector<Match>> duplicates(float minScore) const;
+
+  [[nodiscard]] std::string save() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kenning

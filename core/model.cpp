@@ -1,0 +1,99 @@
+#include "engine.h"
+
+namespace kenning {
+
+Model::Model(std::string bytes) : engine_(std::make_shared<const Engine>(std::move(bytes))) {}
+
+size_t Model::dimensions() const { return engine_->dense.dimensions; }
+
+ModelInfo Model::info() const {
+  std::vector<std::string> types;
+  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
+    if (engine_->dense.tensors[type]) types.emplace_back(kPhraseShapes[type].name);
+  }
+  return {.name = std::string(engine_->name),
+          .methods = engine_->methods(),
+          .types = std::move(types),
+          .dimensions = static_cast<uint32_t>(dimensions()),
+          .vocabularySize = engine_->vocabulary.size(),
+          .phrases = engine_->phrases.size(),
+          .bytes = static_cast<uint32_t>(engine_->bytes.size()),
+          .formatVersion = kFormatVersion,
+          .credits = std::string(engine_->credits)};
+}
+
+float Model::similarity(std::string_view a, std::string_view b, const Options& options) const {
+  const Query query = engine_->resolve(options);
+  const Engine::Loan scratch(*engine_);
+  return Scorer(*engine_, query, a, *scratch).score(b, query.type);
+}
+
+std::vector<float> Model::embed(std::string_view text, const Options& options) const {
+  std::vector<float> vector(dimensions());
+  embedAll({&text, 1}, vector, options);
+  return vector;
+}
+
+void Model::embedAll(std::span<const std::string_view> texts, std::span<float> out, const Options& options) const {
+  const Query query = engine_->resolveDense(options);
+  if (out.size() != texts.size() * dimensions()) throw Error(errors::kInvalidArgument, "the output has the wrong size");
+  const Engine::Loan scratch(*engine_);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    std::copy_n(engine_->embed(texts[i], query, *scratch).data(), dimensions(), &out[i * dimensions()]);
+  }
+}
+
+std::vector<Match> Model::rank(std::string_view query, std::span<const std::string_view> candidates, size_t limit,
+                               const Options& options) const {
+  const Query resolved = engine_->resolve(options);
+  const Engine::Loan scratch(*engine_);
+  Scorer scorer(*engine_, resolved, query, *scratch);
+  std::vector<Scored> scores(candidates.size());
+  for (uint32_t i = 0; i < scores.size(); ++i) scores[i] = {i, scorer.score(candidates[i], resolved.type)};
+  keepBest(scores, limit);
+  std::vector<Match> matches;
+  matches.reserve(scores.size());
+  for (const auto& [index, score] : scores) matches.push_back({std::string(candidates[index]), index, score});
+  return matches;
+}
+
+std::vector<Neighbor> Model::neighbors(std::string_view text, size_t limit, const Options& options) const {
+  if (limit > kMaxNeighbors) {
+    throw Error(errors::kLimitExceeded, "at most " + std::to_string(kMaxNeighbors) + " neighbours can be listed");
+  }
+  return findNeighbors(*engine_, text, limit, engine_->resolve(options));
+}
+
+std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& options) const {
+  const Engine::Loan scratch(*engine_);
+  const Reading& reading = scratch->reading;
+  engine_->reader.readTree(text, engine_->resolve(options).type, scratch->reading);
+  std::vector<AnalyzedToken> tokens;
+  for (uint32_t i = 0; i < reading.tokens.size(); ++i) {
+    const Token& token = reading.tokens[i];
+    const uint32_t word = reading.words[i];
+    const auto type = reading.typeAt(i);
+    const std::string_view lemma = word == kNone ? token.lemma : engine_->vocabulary.lemma(word);
+    tokens.push_back({.text = std::string(token.sourceIn(text)),
+                      .lemma = std::string(lemma.substr(0, lemma.find(' '))),
+                      .tag = std::string(nameOf(token.tag)),
+                      .head = static_cast<int32_t>(token.head),
+                      .relation = std::string(engine_->analyzer.labelName(token)),
+                      .known = word != kNone || !token.isWord(),
+                      .correction = token.corrected ? std::optional(token.form) : std::nullopt,
+                      .type = type ? std::optional(std::string(shapeOf(*type).name)) : std::nullopt});
+  }
+  return tokens;
+}
+
+Explanation Model::explain(std::string_view a, std::optional<std::string_view> b, size_t limit, const Options& options) const {
+  Options sparse = options;
+  if (sparse.method.empty()) sparse.method = "apt-intersection";
+  const Query query = engine_->resolve(sparse);
+  if (query.sparse() == nullptr) {
+    throw Error(errors::kUnsupportedMethod, options.method + " has no features to show. Use a sparse method, such as apt-union");
+  }
+  return kenning::explain(*engine_, a, b, limit, query);
+}
+
+}  // namespace kenning

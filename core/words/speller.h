@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "text/lexicon.h"
+#include "words/vocabulary.h"
+
+namespace kenning {
+
+/// Corrects a typo that is one slip away from exactly one likely word.
+class Speller {
+ public:
+  static constexpr std::string_view kSection = "RARE";
+
+  /// The section lists real words that have no vector and look like typos of words that do.
+  Speller(const Container& file, const Vocabulary& vocabulary, const Lexicon& lexicon);
+
+  [[nodiscard]] std::optional<std::string> correct(std::string_view form) const;
+
+ private:
+  const Vocabulary* vocabulary_;
+  const Lexicon* lexicon_;
+  StringTable rareWords_;
+};
+
+}  // namespace kenning

@@ -1,0 +1,276 @@
+#include "build/choose_words.h"
+
+#include <numeric>
+
+#include "build/parsed_corpus.h"
+#include "build/spelling_variants.h"
+#include "corpus/vector_file.h"
+
+namespace kenning {
+namespace {
+
+constexpr uint64_t kBytesPerCountedType = 700;  // With what is later derived from it.
+constexpr uint64_t kLeastCountOfSense = 100;
+constexpr double kLeastShareOfSense = 0.04;
+constexpr uint64_t kLeastCountOfPhrasal = 30;
+constexpr uint64_t kLeastCountOfRareWord = 4;
+constexpr float kNameDiscount = 0.3F;
+constexpr size_t kLongestOutsideWord = 30;
+
+/// Keys are a tag's byte, a lemma, a tab and a form.
+using TypeCounts = StringMap<uint64_t>;
+
+struct BlockCounts {
+  std::vector<std::pair<std::string, uint64_t>> types;
+  uint64_t words = 0;
+  SkipCounts skipped;
+};
+
+std::string typeKey(Tag tag, std::string_view lemma, std::string_view form) {
+  return std::string(1, static_cast<char>(tag)).append(lemma).append("\t").append(form);
+}
+
+BlockCounts countBlock(const ParsedBlock& block) {
+  BlockCounts counts{.types = {}, .words = 0, .skipped = block.skipped};
+  std::vector<uint64_t> uses(block.types.size());
+  for (size_t i = 0; i < block.size(); ++i) {
+    ++uses[block.typeIds[i]];
+    const auto& head = block.typeAt(i + block.arcs[i].toHead);
+    if (block.arcs[i].relation == Relation::Particle && head.tag == Tag::Verb && !head.form.empty() && !block.typeAt(i).form.empty()) {
+      counts.types.emplace_back(typeKey(Tag::Verb, std::string(head.lemma).append(" ").append(block.typeAt(i).lemma), ""), 1);
+    }
+  }
+  for (size_t id = 0; id < uses.size(); ++id) {
+    const auto& [form, lemma, tag] = block.types[id];
+    if (form.empty()) continue;
+    counts.types.emplace_back(typeKey(tag, lemma, form), uses[id]);
+    counts.words += uses[id];
+  }
+  return counts;
+}
+
+bool isPlainWord(std::string_view text) {
+  const auto isMark = [](char c) { return static_cast<uint8_t>(c) < 0x80 && (c < 'a' || c > 'z') && c != ' ' && c != '-'; };
+  return std::ranges::none_of(text, isMark);
+}
+
+class WordChooser {
+ public:
+  WordChooser(const WordSources& sources, const Recipe& recipe)
+      : sources_(sources), recipe_(recipe), variants_(sources.wordNet != nullptr ? spellingVariants(*sources.wordNet) : StringMap<std::string>()) {
+    if (sources.base == nullptr) return;
+    for (const Word& word : sources.base->words) lexis.words[idOf(word.text)] = word;
+    lexis.forms = sources.base->forms;
+    lexis.rareWords = sources.base->rareWords;
+    for (const Form& form : lexis.forms) {
+      if (!ids_.contains(form.text)) variants_.emplace(form.text, lexis.words[form.word].text);
+    }
+  }
+
+  void addCorpus(const TypeCounts& types) {
+    StringMap<std::array<uint64_t, 2>> uses;  // As something else, and as a verb.
+    forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view, uint64_t count) { uses[lemma][tag == Tag::Verb ? 1 : 0] += count; });
+    StringMap<std::array<uint64_t, kTagNames.size()>> tags;
+    StringMap<uint64_t> forms;
+    forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view form, uint64_t count) {
+      const auto [other, verb] = uses[lemma];
+      const bool phrasal = lemma.find(' ') != std::string::npos;
+      if (other + verb < (phrasal ? kLeastCountOfPhrasal : recipe_.words.minCount) && !ids_.contains(lemma)) {
+        if (count >= kLeastCountOfRareWord && tag == Tag::Propn) lexis.rareWords.push_back(lemma);
+        return;
+      }
+      const std::string sense = std::string(Vocabulary::kVerbPrefix) + lemma;
+      const std::string& text = tag == Tag::Verb && (ids_.contains(sense) || hasTwoSenses(other, verb)) ? sense : lemma;
+      tags[text][static_cast<size_t>(tag)] += count;
+      if (!form.empty()) forms[std::string(form).append("\t").append(text)] += count;
+    });
+    for (const auto& [text, counts] : tags) {
+      Word& word = lexis.words[idOf(text)];
+      word.count = std::accumulate(counts.begin(), counts.end(), uint64_t{0});
+      word.tag = static_cast<Tag>(std::ranges::max_element(counts) - counts.begin());
+    }
+    for (const std::string& key : commonest(forms, SIZE_MAX)) {
+      const auto parts = split(key, "\t");
+      const uint32_t word = idOf(parts.back());
+      // A form seen once or twice for a common word is more likely the analyzer's slip than a spelling.
+      if (forms[key] >= std::min<uint64_t>(3, lexis.words[word].count / 3)) lexis.forms.push_back({std::string(parts[0]), word, forms[key]});
+    }
+    const auto total = static_cast<float>(std::max<uint64_t>(1, lexis.corpusWords));
+    for (Word& word : lexis.words) word.share = std::max(word.share, static_cast<float>(word.count) / total);
+  }
+
+  void addVectorFile(const Path& path, size_t maxWords) {
+    const float trust = lexis.corpusWords == 0 ? 1 : recipe_.words.popularityFromVectors;
+    for (Word& word : lexis.words) word.share *= 1 - trust;
+    StringMap<uint32_t> usualWord;
+    for (const Form& form : lexis.forms) usualWord.emplace(form.text, form.word);
+    StringSet seen;
+    readVectorFile(path, lexis.skipped, [&](std::string_view key, std::span<const float>) {
+      const std::string text = foldedKey(key, sources_.analyzer.folding());
+      const float share = trust * shareAtRank(seen.size());
+      if (text.empty() || text.size() > kLongestOutsideWord || !seen.insert(text).second) return true;
+      if (const auto known = usualWord.find(text); known != usualWord.end()) {
+        lexis.words[known->second].share += share;
+      } else if (const auto lemma = outsideLemma(text)) {
+        const uint32_t word = idOf(*lemma);
+        lexis.words[word].share += share;
+        lexis.forms.push_back({text, word, 0});
+      }
+      return seen.size() < 2 * maxWords;
+    });
+  }
+
+  void finish(size_t maxWords) {
+    for (const auto& [variant, usual] : variants_) {
+      if (ids_.contains(usual)) lexis.forms.push_back({variant, idOf(usual), 0});
+    }
+    std::vector<float> priorities;
+    for (size_t id = 0; id < lexis.words.size(); ++id) {
+      Word& word = lexis.words[id];
+      const bool inBase = sources_.base != nullptr && id < sources_.base->words.size();
+      if (!inBase) word.flags = flagsOf(word);
+      const bool name = !inBase && sources_.base == nullptr && (word.tag == Tag::Propn || word.tag == Tag::Num || word.tag == Tag::X) && !isCommonWord(word.text);
+      priorities.push_back(word.share * (name && lexis.corpusWords > 0 ? kNameDiscount : 1));
+    }
+    std::vector<uint32_t> order(lexis.words.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](uint32_t id) { return priorities[id]; });
+    order.resize(std::min(order.size(), maxWords));
+    lexis.select(order);
+    if (sources_.wordNet == nullptr) return;
+    for (const WordNet::Synset& synset : sources_.wordNet->synsets()) {
+      std::ranges::copy_if(synset.words, std::back_inserter(lexis.rareWords),
+                           [&](const std::string& word) { return word.find(' ') == std::string::npos && !ids_.contains(word); });
+    }
+  }
+
+  Lexis lexis;
+
+ private:
+  uint32_t idOf(std::string_view text) {
+    const uint32_t id = intern(ids_, text);
+    if (id == lexis.words.size()) lexis.words.push_back({.text = std::string(text)});
+    return id;
+  }
+
+  [[nodiscard]] std::string usualSpelling(std::string_view lemma) const {
+    const auto variant = variants_.find(lemma);
+    return std::string(variant == variants_.end() ? lemma : variant->second);
+  }
+
+  template <class Visit>
+  void forEachType(const TypeCounts& types, const Visit& visit) const {
+    for (const auto& [key, count] : types) {
+      const size_t tab = key.find('\t', 1);
+      const auto tag = static_cast<Tag>(key[0]);
+      visit(tag, uninflected(usualSpelling(std::string_view(key).substr(1, tab - 1)), tag), std::string_view(key).substr(tab + 1), count);
+    }
+  }
+
+  /// A form that the tagger took for a lemma, such as "batteries" for a name, joins its real lemma.
+  [[nodiscard]] std::string uninflected(const std::string& lemma, Tag tag) const {
+    const WordNet* wordNet = sources_.wordNet;
+    if (wordNet == nullptr || !isContent(tag) || lemma.size() < 5 || wordNet->knows(lemma)) return lemma;
+    const bool verbal = lemma.ends_with("ed") || lemma.ends_with("ing");
+    for (const Lemmatizer::Rule& rule : sources_.analyzer.lemmatizer().regularRules()) {
+      if (!rule.fits(lemma) || !(verbal || rule.strip.ends_with('s'))) continue;
+      const std::string base = rule.apply(lemma);
+      if (verbal ? !wordNet->senses(base, WordNet::kVerb).empty() : isCommonWord(base)) return usualSpelling(base);
+    }
+    return lemma;
+  }
+
+  [[nodiscard]] bool hasTwoSenses(uint64_t other, uint64_t verb) const {
+    const uint64_t rarer = std::min(other, verb);
+    return recipe_.words.verbSenses && sources_.base == nullptr && rarer >= kLeastCountOfSense &&
+           static_cast<double>(rarer) >= kLeastShareOfSense * static_cast<double>(other + verb);
+  }
+
+  /// Empty for what no query could contain, such as two words or a mark.
+  std::optional<std::string> outsideLemma(const std::string& text) {
+    sources_.analyzer.tokenizeWords(text, workspace_, tokens_);
+    if (tokens_.size() != 1 || !tokens_[0].isWord()) {
+      ++lexis.skipped["vectors that are not one word"];
+      return std::nullopt;
+    }
+    const std::string lemma = uninflected(usualSpelling(tokens_[0].form), Tag::Noun);
+    return ids_.contains(lemma) ? lemma : usualSpelling(tokens_[0].form);
+  }
+
+  /// Whether WordNet has it as something other than a name.
+  [[nodiscard]] bool isCommonWord(std::string_view text) const {
+    return anySense(text, WordNet::kParts, [](const WordNet::Synset& synset) { return !synset.isName; });
+  }
+
+  template <class Test>
+  [[nodiscard]] bool anySense(std::string_view text, size_t firstSenses, const Test& test) const {
+    for (size_t part = 0; part < WordNet::kParts && sources_.wordNet != nullptr; ++part) {
+      const auto senses = sources_.wordNet->senses(text, static_cast<WordNet::Part>(part));
+      for (const WordNet::Sense& sense : senses.first(std::min(firstSenses, senses.size()))) {
+        if (test(sources_.wordNet->synsets()[sense.synset])) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool isOffensive(const Word& word) const {
+    const std::string_view lemma = std::string_view(word.text).substr(word.text.starts_with(Vocabulary::kVerbPrefix) ? 3 : 0);
+    const auto matches = [lemma](std::string_view pattern) {
+      return pattern.ends_with('*') ? lemma.find(pattern.substr(0, pattern.size() - 1)) != std::string_view::npos : lemma == pattern;
+    };
+    if (std::ranges::any_of(recipe_.words.offensive, matches)) return true;
+    const auto labelled = [this](const WordNet::Synset& synset) {
+      return synset.definition.find("offensive") < 30 || std::ranges::any_of(synset.pointers, [this](const WordNet::Pointer& pointer) {
+               const std::string& label = sources_.wordNet->synsets()[pointer.synset].words[0];
+               return pointer.symbol == ";u" && (label == "ethnic slur" || label == "obscenity" || label == "disparagement");
+             });
+    };
+    return anySense(lemma, 1, labelled) && !anySense(lemma, 1, [&](const WordNet::Synset& synset) { return !labelled(synset); });
+  }
+
+  [[nodiscard]] uint8_t flagsOf(const Word& word) const {
+    const Tag tag = word.tag;
+    const bool function = !isContent(tag) && tag != Tag::Num && tag != Tag::X && tag != Tag::Sym && tag != Tag::Intj && word.share > 2e-5F;
+    const bool negates = std::ranges::find(recipe_.words.negations, word.text) != recipe_.words.negations.end();
+    const bool unattested = lexis.corpusWords > 0 && (word.count == 0 || tag == Tag::X || tag == Tag::Sym);
+    const bool debris = !isPlainWord(word.text) || ((word.text.size() < 3 || unattested) && lexis.corpusWords > 0 && !(word.text.size() > 1 && isCommonWord(word.text) && tag != Tag::Propn));
+    return static_cast<uint8_t>((function ? Vocabulary::kFunctionWord : 0) | (negates ? Vocabulary::kNegates : 0) |
+                                (function || debris ? Vocabulary::kUnlisted : 0) | (isOffensive(word) ? Vocabulary::kOffensive : 0));
+  }
+
+  const WordSources& sources_;
+  const Recipe& recipe_;
+  StringMap<std::string> variants_;
+  StringSet ids_;
+  Analyzer::Workspace workspace_;
+  Tokens tokens_;
+};
+
+}  // namespace
+
+std::string foldedKey(std::string_view key, const Folding& folding) {
+  std::string text = folding.fold(key);
+  std::ranges::replace(text, '_', ' ');
+  return std::string(trim(text));
+}
+
+Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWords, uint64_t memory) {
+  WordChooser chooser(sources, recipe);
+  Lexis& lexis = chooser.lexis;
+  TypeCounts types;
+  forEachBlock(sources.parsed, "counting words", [](OwnedContainer block) { return countBlock(ParsedBlock(std::move(block))); },
+               [&](const BlockCounts& counts) {
+                 for (const auto& [key, count] : counts.types) types[key] += count;
+                 lexis.corpusWords += counts.words;
+                 for (const auto& [what, count] : counts.skipped) lexis.skipped[what] += count;
+                 if (const size_t pruned = pruneRarest(types, memory / kBytesPerCountedType, std::identity())) {
+                   lexis.skipped["rare words, pruned to stay within --memory"] += pruned;
+                 }
+               });
+  chooser.addCorpus(std::exchange(types, {}));
+  if (sources.vectors) chooser.addVectorFile(*sources.vectors, maxWords);
+  chooser.finish(maxWords);
+  return std::move(lexis);
+}
+
+}  // namespace kenning

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "build/lexis.h"
+#include "build/recipe.h"
+#include "build/work_folder.h"
+#include "corpus/wordnet.h"
+
+namespace kenning {
+
+struct WordSources {
+  const BlockFile& parsed;
+  const Analyzer& analyzer;
+  const WordNet* wordNet = nullptr;
+  const Lexis* base = nullptr;
+  std::optional<Path> vectors;  ///< Its order says what words people use, and it may add some.
+};
+
+/// Counts the corpus's words, in tables that stay within `memory`, and chooses at most `maxWords`.
+Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWords, uint64_t memory);
+
+/// A vector file's key, as the vocabulary would spell it.
+std::string foldedKey(std::string_view key, const Folding& folding);
+
+/// Keeps a table of counts within `limit` entries by dropping its rarest, as word2vec does. Returns how many went.
+template <class Table, class CountOf>
+size_t pruneRarest(Table& table, size_t limit, const CountOf& countOf) {
+  const size_t before = table.size();
+  for (uint64_t floor = 1; before > limit && table.size() > limit / 2; floor += 1 + floor / 2) {
+    std::erase_if(table, [&](const auto& entry) { return countOf(entry.second) <= floor; });
+  }
+  return before - table.size();
+}
+
+}  // namespace kenning

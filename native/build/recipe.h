@@ -1,0 +1,109 @@
+// Every setting of a build. docs/recipes.md describes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "dense/dense_space.h"
+#include "io/files.h"
+#include "sparse/sparse_space.h"
+#include "train/skip_gram.h"
+#include "train/tensor_training.h"
+
+namespace kenning {
+
+enum class PhraseSource : uint8_t { Pairs, AnchorsInFullText, AnchorsOnly };
+enum class DenseRetrieval : uint8_t { Top, Density, Apt };
+
+struct CountRecipe {
+  uint32_t words = 0;  ///< 0 leaves the space out.
+  uint32_t reach = 2;  ///< The APT's order, or the window's width.
+  bool functionWords = false;
+  uint32_t minCount = 2;
+  uint32_t minFeatures = 10;
+  float shift = 1;
+  bool perPath = true;
+  uint32_t features = 200;  ///< For a typical word. 0 keeps all.
+  uint32_t distinctFeatures = 250'000;
+  uint32_t storedNeighbors = 50;
+  uint32_t onlineNeighbors = 0;
+  SparseSpace::NeighborCounts neighbors = {{{20, 20, 20, 20, 20, 20, 10}, {50, 50, 50, 50, 50, 50, 50}}};
+};
+
+struct Recipe {
+  std::string name = "custom";
+  std::string credits;
+  uint32_t seed = 1;
+  std::string size = "5MB";
+
+  struct {
+    uint32_t max = 100'000;
+    uint32_t minCount = 5;
+    bool verbSenses = true;
+    float popularityFromVectors = 0.5F;
+    std::vector<std::string> negations = {"not", "no", "never", "without", "nor", "neither"};
+    std::vector<std::string> offensive;
+  } words;
+
+  struct {
+    PhraseSource source = PhraseSource::Pairs;
+    uint32_t minCount = 0;  ///< 0 scales with the corpus.
+    uint32_t max = 100'000;
+  } phrases;
+
+  struct : SkipGramSettings {
+    uint32_t epochs = 0;  ///< 0 scales with the corpus.
+  } skipGram;
+
+  struct {
+    uint32_t dimensions = 160;
+    bool center = true;
+    float whitening = 0.2F;
+    std::vector<float> vectorWeights;  ///< For each --vectors file, against 1 for the corpus.
+    float spellingOfNumbers = 0.8F;
+  } space;
+
+  struct {
+    uint32_t neighbors = 5;
+    DenseRetrieval retrieval = DenseRetrieval::Top;
+    float alpha = 20;
+    bool online = false;
+    float synonyms = 0.5F;
+    float related = 0.3F;
+    float definitions = 0.4F;
+    float antonyms = 0.2F;
+    float otherSense = 0.3F;
+  } inference;
+
+  struct : TensorSettings {
+    bool asPublished = false;
+    uint32_t maxPhrases = 60'000;
+    float frequencyPower = 0;
+  } tensors;
+
+  struct {
+    float rarity = 1e-3F;
+    float functionWords = 0.5F;
+  } weights;
+
+  Blend blend{.tensor = {0.5F, 0.5F, 0.5F, 0.5F, 0.3F, 0.3F}, .observed = 0.5F, .unknownWeight = 1, .negationAngle = 0.7F,
+              .particleAngle = 0.5F, .prepositionAngle = 0.15F, .subjectAngle = 0.3F};
+
+  struct {
+    float shift = 0.6F;
+  } base;
+
+  CountRecipe apt{.shift = 5};
+  CountRecipe window{.perPath = false, .features = 60, .storedNeighbors = 15};
+
+  /// Applies a TOML document. An unknown key or a value out of range is an error that names `source`.
+  void apply(std::string_view toml, const std::string& source);
+
+  /// As TOML: all settings, or those whose keys start with one of `prefixes`.
+  [[nodiscard]] std::string text(std::initializer_list<std::string_view> prefixes = {""}) const;
+};
+
+/// "5MB", "700 kB", "4GB" or a number of bytes. Units are powers of 1000.
+uint64_t parseByteSize(std::string_view text);
+
+}  // namespace kenning

@@ -15,17 +15,25 @@ endif()
 
 include(GNUInstallDirs)
 add_compile_options(-Wall -Wextra)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # Lets ccache reuse precompiled headers.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+endif()
 # Kernels keep vectors in arrays, which needs vectors of a fixed size.
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions)
+  # Eigen vectorises through the SSE names, which Emscripten maps to WebAssembly SIMD.
+  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions -flto)
 elseif(KENNING_NATIVE_CPU)
   add_compile_options(-march=native)
 endif()
 if(KENNING_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+  endif()
 endif()
 
 add_subdirectory(core)

@@ -17,6 +17,15 @@ target_compile_features(kenning PUBLIC cxx_std_20)
 # WebAssembly has no fused multiply-add, and both targets must choose the same parse.
 target_compile_options(kenning PRIVATE -ffp-contract=off)
 
+if(EMSCRIPTEN)
+  # xxhash.h would include this inside extern "C", which its templates do not allow.
+  set_source_files_properties(format/hash.cpp PROPERTIES COMPILE_OPTIONS "-include;emscripten.h")
+endif()
+if(KENNING_SANITIZE)
+  # Unoptimised SIMD is too slow to fuzz. The other targets are left unoptimised, to compile quickly.
+  target_compile_options(kenning PRIVATE -O1)
+endif()
+
 if(NOT EMSCRIPTEN)
   file(GLOB train_sources CONFIGURE_DEPENDS train/*.cpp)
   add_library(kenning_train STATIC ${train_sources})

@@ -26,6 +26,11 @@ Container openModel(const std::string& bytes) {
   return file;
 }
 
+StringTable openRareWords(const Container& file) {
+  SectionReader section = file.open(Speller::kSection);
+  return StringTable(section);
+}
+
 std::optional<SparseSpace> openSparse(const Container& file, std::string_view tag, const Vocabulary& vocabulary) {
   return file.has(tag) ? std::optional(SparseSpace(file.open(tag), vocabulary.size())) : std::nullopt;
 }
@@ -53,7 +58,7 @@ Engine::Engine(std::string fileBytes)
       file(openModel(bytes)),
       analyzer(file),
       vocabulary(file, analyzer.lemmatizer()),
-      reader(file, analyzer, vocabulary),
+      reader(analyzer, vocabulary, openRareWords(file)),
       phrases(file, vocabulary),
       dense(file, vocabulary, phrases),
       typed(openSparse(file, SparseSpace::kTypedSection, vocabulary)),

@@ -47,6 +47,13 @@ inline size_t densityWindow(std::span<const Scored> nearest) {
       nearest, [&](const Scored& neighbor) { return 1 - neighbor.score <= kWidening * std::max(0.0F, 1 - nearest[0].score); }));
 }
 
+/// The first `count` of `nearest`, each with the paper's weight of 1.
+inline std::vector<Scored> withEqualWeights(std::vector<Scored> nearest, size_t count) {
+  nearest.resize(std::min(count, nearest.size()));
+  for (Scored& neighbor : nearest) neighbor.score = 1;
+  return nearest;
+}
+
 /// Lines 4 to 6: calls `add(word, weight)` with `alpha` for the word, and with each neighbour's score.
 /// By default `alpha` is the neighbours' total, which is their number when each has the paper's weight of 1.
 template <class Add>

@@ -19,6 +19,8 @@ class VectorTable {
   [[nodiscard]] size_t size() const { return tierEnds_.back(); }
   [[nodiscard]] size_t bitsOf(size_t row) const { return kTierBits[tierOf(row)]; }
 
+  [[nodiscard]] std::span<const float> scales() const { return scales_; }
+
   /// Writes the row with this length.
   void decode(size_t row, float length, DenseRef out) const;
 

@@ -64,7 +64,7 @@ void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
     Block block;
     const size_t rows = blocks_.empty() ? 0 : kBlockRows;
     block.signatures.reserve(rows);
-    block.scales.reserve(rows);
+    block.lengths.reserve(rows);
     block.codes.reserve(rows * width_);
     blocks_.push_back(std::move(block));
   }
@@ -72,7 +72,7 @@ void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
   const float energy = integerDot(codes.data(), codes.data(), width_);
   block.codes.insert(block.codes.end(), codes.begin(), codes.end());
   block.signatures.push_back(signatureOf(codes));
-  block.scales.push_back(removed ? -1 : (energy > 0 ? 1 / std::sqrt(energy) : 0));
+  block.lengths.push_back(removed ? kRemoved : static_cast<uint16_t>(std::min(kRemoved - 1.0F, kLengthParts * std::sqrt(energy) + 0.5F)));
   ++size_;
 }
 
@@ -87,20 +87,20 @@ void VectorStore::truncate(size_t size) {
   if (blocks_.empty()) return;
   const size_t rows = size - (blocks_.size() - 1) * kBlockRows;
   blocks_.back().signatures.resize(rows);
-  blocks_.back().scales.resize(rows);
+  blocks_.back().lengths.resize(rows);
   blocks_.back().codes.resize(rows * width_);
 }
 
 void VectorStore::remove(uint32_t id) {
   Block& block = blocks_[id / kBlockRows];
-  block.scales[id % kBlockRows] = -1;
+  block.lengths[id % kBlockRows] = kRemoved;
   std::fill_n(&block.codes[id % kBlockRows * width_], width_, 0);
 }
 
 float VectorStore::cosine(uint32_t a, uint32_t b) const {
   // Rounding must not keep equal vectors from a score of 1.
-  const float cosine = integerDot(codes(a), codes(b), width_) * scale(a) * scale(b);
-  return cosine > 1 - 1e-6F ? 1 : std::max(cosine, -1.0F);
+  if (std::equal(codes(a), codes(a) + width_, codes(b))) return 1;
+  return std::clamp(integerDot(codes(a), codes(b), width_) * scale(a) * scale(b), -1.0F, 1.0F);
 }
 
 std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, float minScore) const {

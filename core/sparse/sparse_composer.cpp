@@ -63,9 +63,7 @@ std::vector<Scored> SparseComposer::neighborsOf(const Reading& reading, uint32_t
   for (uint32_t other = 0; other < scores.size(); ++other) {
     if (other == word || !space_.has(other)) scores[other] = 0;
   }
-  std::vector<Scored> nearest = bestOf(scores, neighborCount_, 0);
-  for (Scored& neighbor : nearest) neighbor.score = 1;
-  return nearest;
+  return withEqualWeights(bestOf(scores, neighborCount_, 0), neighborCount_);
 }
 
 SparseComposer::Node SparseComposer::leaf(const Reading& reading, uint32_t token) {

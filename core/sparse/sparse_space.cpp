@@ -27,8 +27,9 @@ void SparseSpace::forEachEntry(uint32_t word, const Visit& visit) const {
 
 SparseSpace::SparseSpace(SectionReader section, size_t vocabularySize)
     : defaultNeighbors(section.value<NeighborCounts>()) {
+  units_ = section.array<float>();
   paths_ = section.array<uint32_t>();
-  featureWords_ = IdList(section, vocabularySize);
+  featureWords_ = IdList(section, rows());
   pathStarts_ = readOffsets(section, paths_.size(), featureWords_.size());
   for (size_t path = 0; path < paths_.size(); ++path) {
     section.require(DependencyPath(paths_[path]).isValid() && (path == 0 || paths_[path - 1] < paths_[path]), "a path is not valid");
@@ -36,7 +37,6 @@ SparseSpace::SparseSpace(SectionReader section, size_t vocabularySize)
       section.require(featureWords_[i - 1] < featureWords_[i], "features are out of order");
     }
   }
-  units_ = section.array<float>();
   section.require(rows() <= vocabularySize && std::ranges::all_of(units_, [](float unit) { return unit > 0 && unit < 1e9F; }),
                   "the rows are not valid");
   entries_ = section.array<uint16_t>();

@@ -22,13 +22,13 @@ constexpr std::array<std::pair<std::string_view, Relation>, 7> kVersion1Names = 
 }  // namespace
 
 Tag tagNamed(std::string_view name) {
-  const auto* found = std::ranges::find(kTagNames, name);
+  const auto found = std::ranges::find(kTagNames, name);
   return found == kTagNames.end() ? Tag::X : static_cast<Tag>(found - kTagNames.begin());
 }
 
 Relation relationNamed(std::string_view name) {
   for (const std::string_view candidate : {name, name.substr(0, name.find(':'))}) {
-    const auto* found = std::ranges::find(kRelationNames, candidate);
+    const auto found = std::ranges::find(kRelationNames, candidate);
     if (found != kRelationNames.end()) return static_cast<Relation>(found - kRelationNames.begin());
   }
   for (const auto& [oldName, relation] : kVersion1Names) {

@@ -48,22 +48,20 @@ void updateGroup(std::span<float* const> inputs, const Outputs& outputs, const S
   }
   for (size_t i = 0; i < width; i += kLanes) {
     std::array<FloatVector, kOutputsAtOnce> before;
-    std::array<FloatVector, kOutputsAtOnce> changes;
-    changes.fill(hn::Zero(Floats()));
     for (size_t out = 0; out < kOutputsAtOnce; ++out) before[out] = hn::LoadU(Floats(), outputs[out] + i);
+    auto after = before;
     for (size_t in = 0; in < inputs.size(); ++in) {
       const auto input = hn::LoadU(Floats(), inputs[in] + i);
       auto updated = input;
       for (size_t out = 0; out < kOutputsAtOnce; ++out) {
         const auto step = constant(steps[in][out]);
         updated = hn::MulAdd(step, before[out], updated);
-        changes[out] = hn::MulAdd(step, input, changes[out]);
+        after[out] = hn::MulAdd(step, input, after[out]);
       }
       hn::StoreU(updated, Floats(), inputs[in] + i);
     }
-    for (size_t out = 0; out < kOutputsAtOnce; ++out) {
-      hn::StoreU(hn::Add(hn::LoadU(Floats(), outputs[out] + i), changes[out]), Floats(), outputs[out] + i);
-    }
+    // Backwards, so that a row which only fills the group does not undo the first one's change.
+    for (size_t out = kOutputsAtOnce; out-- > 0;) hn::StoreU(after[out], Floats(), outputs[out] + i);
   }
 }
 
@@ -93,8 +91,8 @@ void updateWindow(std::span<float* const> inputs, std::span<float* const> output
     Steps rates{};
     for (size_t i = 0; i < kOutputsAtOnce; ++i) {
       const size_t out = first + i;
-      group[i] = outputs[out < outputs.size() ? out : 0];
-      rates[i] = out == 0 || group[i] != outputs[0] ? rate : 0;
+      group[i] = outputs[out < outputs.size() ? out : first];
+      rates[i] = out == 0 || (out < outputs.size() && group[i] != outputs[0]) ? rate : 0;
     }
     for (size_t in = 0; in < inputs.size(); in += kInputsAtOnce) {
       updateGroup(inputs.subspan(in, std::min(kInputsAtOnce, inputs.size() - in)), group, {first == 0 ? 1.0F : 0.0F}, rates, width);
@@ -104,7 +102,8 @@ void updateWindow(std::span<float* const> inputs, std::span<float* const> output
 
 SkipGram::SkipGram(const SkipGramSettings& settings, std::span<const uint64_t> counts, size_t phrases, uint64_t seed)
     : settings_(settings), words_(static_cast<uint32_t>(counts.size() - phrases)) {
-  const Index width = (Index{settings.dimensions} + 7) / 8 * 8;
+  // Rows a power of two apart would compete for the same few sets of the cache.
+  const Index width = (Index{settings.dimensions} + 7) / 8 * 8 + (settings.dimensions % 128 == 0 ? 8 : 0);
   const auto contexts = settings.replacePhrases ? counts : counts.first(words_);
   Random random(seed);
   inputs = randomMatrix(width, std::ssize(counts), 0.58F / static_cast<float>(settings.dimensions), random);

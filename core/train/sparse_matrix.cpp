@@ -20,7 +20,7 @@ void writeLists(const NeighborLists& lists, size_t rows, ContainerWriter& out) {
   out.array(offsets);
 }
 
-void writeFeatures(std::span<const FeatureKey> features, size_t vocabularySize, ContainerWriter& out) {
+void writeFeatures(std::span<const FeatureKey> features, size_t rows, ContainerWriter& out) {
   std::vector<uint32_t> paths;
   std::vector<uint32_t> starts;
   std::vector<uint32_t> words;
@@ -33,7 +33,7 @@ void writeFeatures(std::span<const FeatureKey> features, size_t vocabularySize, 
   }
   starts.push_back(static_cast<uint32_t>(words.size()));
   out.array(paths);
-  IdList::write(words, vocabularySize, out);
+  IdList::write(words, rows, out);
   out.array(starts);
 }
 
@@ -70,13 +70,11 @@ void SparseRows::store(uint32_t word, SparseVector& sum) {
   const auto total = [](const SparseVector& vector) {
     return std::accumulate(vector.begin(), vector.end(), 0.0F, [](float so, const WeightedFeature& next) { return so + next.weight; });
   };
-  if (keepSizes) {
-    std::ranges::stable_sort(sum, std::greater(), &WeightedFeature::weight);
-    sum.resize(std::min(sum.size(), rows[word].size()));
-    std::ranges::sort(sum, {}, &WeightedFeature::key);
-    const float scale = total(rows[word]) / total(sum);
-    for (WeightedFeature& feature : sum) feature.weight *= scale;
-  }
+  std::ranges::stable_sort(sum, std::greater(), &WeightedFeature::weight);
+  sum.resize(std::min(sum.size(), rows[word].size()));
+  std::ranges::sort(sum, {}, &WeightedFeature::key);
+  const float scale = total(rows[word]) / total(sum);
+  for (WeightedFeature& feature : sum) feature.weight *= scale;
   rows[word].assign(sum.begin(), sum.end());
   sum.clear();
 }
@@ -148,9 +146,8 @@ std::vector<Scored> SparseNeighbors::nearest(uint32_t word, size_t limit, std::v
 }
 
 void writeSparseSpace(const NumberedRows& rows, const NeighborLists& nearest, const NeighborLists& synonyms,
-                      const SparseSpace::NeighborCounts& defaults, size_t vocabularySize, ContainerWriter& out) {
+                      const SparseSpace::NeighborCounts& defaults, ContainerWriter& out) {
   out.value(defaults);
-  writeFeatures(rows.features, vocabularySize, out);
   std::vector<float> units;
   std::vector<uint16_t> entries;
   std::vector<uint32_t> offsets{0};
@@ -161,6 +158,7 @@ void writeSparseSpace(const NumberedRows& rows, const NeighborLists& nearest, co
     windows.push_back(static_cast<uint16_t>(word < nearest.size() ? densityWindow(nearest[word]) : 0));
   }
   out.array(units);
+  writeFeatures(rows.features, rows.size(), out);
   out.array(entries);
   out.array(offsets);
   writeLists(nearest, rows.size(), out);

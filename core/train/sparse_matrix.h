@@ -11,11 +11,12 @@ namespace kenning {
 /// A vector for each word, which is also a space for `enrich`.
 struct SparseRows {
   std::vector<SparseVector> rows;
-  bool keepSizes = false;  ///< Whether `store` keeps only as many features as the row had, the heaviest.
 
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(rows.size()); }
   [[nodiscard]] static SparseVector newSum() { return {}; }
   void add(SparseVector& sum, uint32_t word, float weight) const;
+
+  /// The row keeps its size and total weight, with the heaviest features, or each pass would multiply them.
   void store(uint32_t word, SparseVector& sum);
 };
 
@@ -55,6 +56,6 @@ using NeighborLists = std::vector<std::vector<Scored>>;
 
 /// Writes what `SparseSpace` reads.
 void writeSparseSpace(const NumberedRows& rows, const NeighborLists& nearest, const NeighborLists& synonyms,
-                      const SparseSpace::NeighborCounts& defaults, size_t vocabularySize, ContainerWriter& out);
+                      const SparseSpace::NeighborCounts& defaults, ContainerWriter& out);
 
 }  // namespace kenning

@@ -17,6 +17,10 @@ struct Reading {
   uint32_t firstRoot = kNone;
   Analyzer::Workspace workspace;
 
+  [[nodiscard]] bool hasUnknownWord() const {
+    return std::ranges::count(words, kNone) > std::ranges::count(tokens, false, &Token::isWord);
+  }
+
   [[nodiscard]] std::optional<PhraseType> typeAt(uint32_t dependent) const {
     const Token& token = tokens[dependent];
     if (token.head == kNone || !token.isWord() || !tokens[token.head].isWord()) return std::nullopt;
@@ -45,9 +49,9 @@ void foldTrees(const Reading& reading, const Open& open, const Close& close) {
 
 class Reader {
  public:
-  /// The arguments must outlive the reader.
-  Reader(const Container& file, const Analyzer& analyzer, const Vocabulary& vocabulary)
-      : analyzer_(&analyzer), vocabulary_(&vocabulary), speller_(file, vocabulary, analyzer.lexicon()) {}
+  /// The analyzer and vocabulary must outlive the reader.
+  Reader(const Analyzer& analyzer, const Vocabulary& vocabulary, StringTable rareWords)
+      : analyzer_(&analyzer), vocabulary_(&vocabulary), speller_(vocabulary, analyzer.lexicon(), std::move(rareWords)) {}
 
   /// Gives each token its usual word, correcting typos. There are no tags and no tree.
   void readWords(std::string_view text, Reading& reading) const;

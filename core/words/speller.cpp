@@ -34,12 +34,6 @@ void forEachSource(std::string_view typed, const Visit& visit) {
 
 }  // namespace
 
-Speller::Speller(const Container& file, const Vocabulary& vocabulary, const Lexicon& lexicon)
-    : vocabulary_(&vocabulary), lexicon_(&lexicon) {
-  SectionReader section = file.open(kSection);
-  rareWords_ = StringTable(section);
-}
-
 std::optional<std::string> Speller::correct(std::string_view form) const {
   if (form.size() < kShortestTypo || form.size() > kLongestTypo ||
       !std::ranges::all_of(form, [](char letter) { return letter >= 'a' && letter <= 'z'; }) ||

@@ -13,8 +13,9 @@ class Speller {
  public:
   static constexpr std::string_view kSection = "RARE";
 
-  /// The section lists real words that have no vector and look like typos of words that do.
-  Speller(const Container& file, const Vocabulary& vocabulary, const Lexicon& lexicon);
+  /// `rareWords`, which the section holds, are real words that have no vector and look like typos of words that do.
+  Speller(const Vocabulary& vocabulary, const Lexicon& lexicon, StringTable rareWords)
+      : vocabulary_(&vocabulary), lexicon_(&lexicon), rareWords_(std::move(rareWords)) {}
 
   [[nodiscard]] std::optional<std::string> correct(std::string_view form) const;
 

@@ -160,7 +160,7 @@ std::string trainAnalyzer(const AnalyzerTraining& settings) {
   const Treebank treebank = numberTreebank(sentences, folding);
   FormStatistics forms(treebank.sentences, settings.texts, *rules, settings.forms, random);
 
-  NetworkTraining student{.name = "training the parser", .shape = {.hidden = settings.hidden}, .epochs = settings.epochs};
+  NetworkTraining student{.name = "training the parser", .shape = {.embedding = settings.hidden < 48 ? settings.hidden : 64, .hidden = settings.hidden, .pair = 2 * settings.hidden}, .epochs = settings.epochs};
   if (!forms.sample.empty()) {
     const NetworkTraining teacher{.name = "training the large parser",
                                   .shape = {.embedding = 96, .hidden = std::max(128U, settings.hidden), .pair = 160},

@@ -2,6 +2,7 @@
 
 #include "build/choose_words.h"
 #include "build/parsed_corpus.h"
+#include "build/wordnet_neighbors.h"
 
 namespace kenning {
 namespace {
@@ -150,7 +151,7 @@ void chooseWordings(const BlockFile& parsed, const Vocabulary& vocabulary, bool 
 
 }  // namespace
 
-void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const Recipe& recipe,
+void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet, const Recipe& recipe,
                    std::span<const std::string> wanted, PhraseLimits limits, Lexis& lexis) {
   const OwnedVocabulary vocabulary(lexis, analyzer.lemmatizer());
   const bool byAnchors = recipe.phrases.source != PhraseSource::Pairs;
@@ -164,12 +165,14 @@ void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const Reci
     Phrase phrase = Phrase::withKey(key);
     if (phrase.type == PhraseType::AdjectiveNoun && pair.nounNounLead > 0) phrase.type = PhraseType::NounNoun;
     const bool sourced = !byAnchors || !lexis.hasAnchors || pair.anchors > 0 || phrase.type == PhraseType::VerbObject;
-    if ((pair.count >= least && sourced) || required.contains(key)) lexis.phrases.push_back({phrase, pair.count, ""});
+    const bool inDictionary = wordNet != nullptr && !byAnchors && pair.count > 1 && !sensesOf(phrase, *vocabulary, *wordNet).empty();
+    if ((pair.count >= least && sourced) || inDictionary || required.contains(key)) lexis.phrases.push_back({phrase, pair.count, "", inDictionary});
   }
   std::ranges::sort(lexis.phrases, std::greater(), [&](const ListedPhrase& listed) {
-    return std::tuple(required.contains(listed.phrase.key()), listed.count, listed.phrase.key());
+    return std::tuple(required.contains(listed.phrase.key()), listed.inDictionary, listed.count, listed.phrase.key());
   });
   lexis.phrases.resize(std::min(lexis.phrases.size(), limits.maxPhrases));
+  std::ranges::stable_sort(lexis.phrases, std::greater(), &ListedPhrase::count);
   chooseWordings(parsed, *vocabulary, byAnchors, lexis);
 }
 

@@ -3,6 +3,7 @@
 #include "build/lexis.h"
 #include "build/recipe.h"
 #include "build/work_folder.h"
+#include "corpus/wordnet.h"
 #include "train/encoded_token.h"
 
 namespace kenning {
@@ -12,9 +13,9 @@ struct PhraseLimits {
   uint64_t memory;
 };
 
-/// Fills `lexis.phrases` with the corpus's frequent typed pairs or anchor phrases, and with any of `wanted`
+/// Fills `lexis.phrases` with the corpus's frequent typed pairs or anchor phrases, and with any of `wanted` or of WordNet's
 /// that occur at all.
-void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const Recipe& recipe,
+void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet, const Recipe& recipe,
                    std::span<const std::string> wanted, PhraseLimits limits, Lexis& lexis);
 
 /// Writes the corpus in the lexis's numbers.

@@ -1,10 +1,13 @@
 #include "build/choose_words.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "build/parsed_corpus.h"
 #include "build/spelling_variants.h"
 #include "corpus/vector_file.h"
+#include "kenning/error.h"
 
 namespace kenning {
 namespace {
@@ -15,6 +18,7 @@ constexpr double kLeastShareOfSense = 0.04;
 constexpr uint64_t kLeastCountOfPhrasal = 30;
 constexpr uint64_t kLeastCountOfRareWord = 4;
 constexpr float kNameDiscount = 0.3F;
+constexpr float kPhrasalBoost = 4;  // They are commoner in speech than in writing, and no word list counts them.
 constexpr size_t kLongestOutsideWord = 30;
 
 /// Keys are a tag's byte, a lemma, a tab and a form.
@@ -68,6 +72,7 @@ class WordChooser {
   }
 
   void addCorpus(const TypeCounts& types) {
+    for (const auto& [key, count] : types) attested_.insert(std::string_view(key).substr(key.find('\t', 1) + 1));
     StringMap<std::array<uint64_t, 2>> uses;  // As something else, and as a verb.
     forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view, uint64_t count) { uses[lemma][tag == Tag::Verb ? 1 : 0] += count; });
     StringMap<std::array<uint64_t, kTagNames.size()>> tags;
@@ -130,7 +135,7 @@ class WordChooser {
       const bool inBase = sources_.base != nullptr && id < sources_.base->words.size();
       if (!inBase) word.flags = flagsOf(word);
       const bool name = !inBase && sources_.base == nullptr && (word.tag == Tag::Propn || word.tag == Tag::Num || word.tag == Tag::X) && !isCommonWord(word.text);
-      priorities.push_back(word.share * (name && lexis.corpusWords > 0 ? kNameDiscount : 1));
+      priorities.push_back(word.share * (name && lexis.corpusWords > 0 ? kNameDiscount : (word.isPhrasal() && !inBase ? kPhrasalBoost : 1)));
     }
     std::vector<uint32_t> order(lexis.words.size());
     std::iota(order.begin(), order.end(), 0);
@@ -163,7 +168,11 @@ class WordChooser {
     for (const auto& [key, count] : types) {
       const size_t tab = key.find('\t', 1);
       const auto tag = static_cast<Tag>(key[0]);
-      visit(tag, uninflected(usualSpelling(std::string_view(key).substr(1, tab - 1)), tag), std::string_view(key).substr(tab + 1), count);
+      const std::string_view lemma = std::string_view(key).substr(1, tab - 1);
+      const std::string_view form = std::string_view(key).substr(tab + 1);
+      // A lemma that is never written, such as "coliti" for "colitis", is the lemmatiser's slip.
+      const bool real = form.empty() || attested_.contains(lemma) || ids_.contains(lemma) || isCommonWord(lemma);
+      visit(tag, uninflected(usualSpelling(real ? lemma : form), tag), form, count);
     }
   }
 
@@ -242,6 +251,7 @@ class WordChooser {
   const Recipe& recipe_;
   StringMap<std::string> variants_;
   StringSet ids_;
+  ankerl::unordered_dense::set<std::string_view> attested_;  // Valid only in `addCorpus`.
   Analyzer::Workspace workspace_;
   Tokens tokens_;
 };
@@ -252,6 +262,15 @@ std::string foldedKey(std::string_view key, const Folding& folding) {
   std::string text = folding.fold(key);
   std::ranges::replace(text, '_', ' ');
   return std::string(trim(text));
+}
+
+void requireEnoughText(const Lexis& lexis, const Recipe& recipe, bool hasCorpus, bool hasHelp) {
+  const bool empty = hasCorpus && lexis.corpusWords == 0;
+  if (!empty && !lexis.words.empty() && (hasHelp || lexis.corpusWords >= recipe.words.minCorpus)) return;
+  reportSkipped(lexis.skipped);
+  if (empty || hasHelp) throw Error(errors::kBadInput, "found no words in the input");
+  throw Error(errors::kBadInput, fmt::format("the corpus has {} words, and training from nothing needs {}. Add `--base en` to "
+                                             "adapt the bundled model to it", lexis.corpusWords, recipe.words.minCorpus));
 }
 
 Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWords, uint64_t memory) {

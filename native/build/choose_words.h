@@ -18,6 +18,9 @@ struct WordSources {
 /// Counts the corpus's words, in tables that stay within `memory`, and chooses at most `maxWords`.
 Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWords, uint64_t memory);
 
+/// Refuses an empty corpus, and one too small to train on when no base model or vectors help it.
+void requireEnoughText(const Lexis& lexis, const Recipe& recipe, bool hasCorpus, bool hasHelp);
+
 /// A vector file's key, as the vocabulary would spell it.
 std::string foldedKey(std::string_view key, const Folding& folding);
 

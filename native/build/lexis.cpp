@@ -11,13 +11,16 @@ namespace {
 /// An alias that only picks a word's verb sense is not worth its bytes below this count.
 constexpr uint64_t kLeastCountOfSenseAlias = 60;
 
+template <class Field>
+using Stored = std::conditional_t<std::is_same_v<Field, bool>, uint8_t, Field>;
+
 template <class Item, class Field>
 void writeColumn(const std::vector<Item>& items, Field Item::* field, ContainerWriter& out) {
   const auto values = std::views::transform(items, field);
   if constexpr (std::is_same_v<Field, std::string>) {
     out.strings(values);
   } else {
-    out.array(std::vector<Field>(values.begin(), values.end()));
+    out.array(std::vector<Stored<Field>>(values.begin(), values.end()));
   }
 }
 
@@ -30,7 +33,7 @@ void readColumn(std::vector<Item>& items, Field Item::* field, SectionReader& se
   if constexpr (std::is_same_v<Field, std::string>) {
     assign(section.strings());
   } else {
-    assign(section.array<Field>());
+    assign(section.array<Stored<Field>>());
   }
 }
 
@@ -38,7 +41,7 @@ void forEachColumn(auto& lexis, auto&& visit) {
   const auto visitAll = [&](auto& items, auto... fields) { (visit(items, fields), ...); };
   visitAll(lexis.words, &Word::text, &Word::count, &Word::share, &Word::tag, &Word::flags);
   visitAll(lexis.forms, &Form::text, &Form::word, &Form::count);
-  visitAll(lexis.phrases, &ListedPhrase::count, &ListedPhrase::text);
+  visitAll(lexis.phrases, &ListedPhrase::count, &ListedPhrase::text, &ListedPhrase::inDictionary);
 }
 
 void writeWords(const std::vector<Word>& words, const std::map<std::string_view, uint32_t>& aliases, ContainerWriter& out) {

@@ -17,6 +17,8 @@ struct Word {
   Tag tag = Tag::X;  ///< Its usual one.
   uint8_t flags = 0;
   float weight = 1;
+
+  [[nodiscard]] bool isPhrasal() const { return text.find(' ') != std::string::npos && !text.starts_with(Vocabulary::kVerbPrefix); }
 };
 
 /// A way that a word is written.
@@ -30,6 +32,8 @@ struct ListedPhrase {
   Phrase phrase;
   uint64_t count;
   std::string text;
+  bool inDictionary = false;
+  float demand = 0;  ///< How much it is worth listing.
 };
 
 struct Lexis {

@@ -50,6 +50,7 @@ void forEachSetting(auto& recipe, auto&& visit) {
   visit("size", recipe.size, Range{});
   visit("words.max", recipe.words.max, Range{1, Cooccurrence::kMaxWords});
   visit("words.min_count", recipe.words.minCount, Range{1});
+  visit("words.min_corpus", recipe.words.minCorpus, Range{});
   visit("words.verb_senses", recipe.words.verbSenses, Range{});
   visit("words.popularity_from_vectors", recipe.words.popularityFromVectors, Range{0, 1});
   visit("words.negations", recipe.words.negations, Range{});
@@ -77,6 +78,7 @@ void forEachSetting(auto& recipe, auto&& visit) {
   visit("inference.related", recipe.inference.related, kWeight);
   visit("inference.definitions", recipe.inference.definitions, kWeight);
   visit("inference.antonyms", recipe.inference.antonyms, kWeight);
+  visit("inference.phrase_definitions", recipe.inference.phraseDefinitions, kWeight);
   visit("inference.other_sense", recipe.inference.otherSense, kWeight);
   visit("tensors.as_published", recipe.tensors.asPublished, Range{});
   visit("tensors.form", recipe.tensors.form, Choices{"shared", "sliced"});

@@ -34,11 +34,12 @@ struct Recipe {
   std::string name = "custom";
   std::string credits;
   uint32_t seed = 1;
-  std::string size = "5MB";
+  std::string size;  ///< Empty for 5 MB, or a quarter more than a base model.
 
   struct {
     uint32_t max = 100'000;
     uint32_t minCount = 5;
+    uint32_t minCorpus = 2'000'000;
     bool verbSenses = true;
     float popularityFromVectors = 0.5F;
     std::vector<std::string> negations = {"not", "no", "never", "without", "nor", "neither"};
@@ -72,6 +73,7 @@ struct Recipe {
     float related = 0.3F;
     float definitions = 0.4F;
     float antonyms = 0.2F;
+    float phraseDefinitions = 1.5F;
     float otherSense = 0.3F;
   } inference;
 

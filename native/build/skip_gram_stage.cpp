@@ -1,5 +1,7 @@
 #include "build/skip_gram_stage.h"
 
+#include <sys/mman.h>
+
 #include <atomic>
 #include <numeric>
 
@@ -12,6 +14,19 @@ namespace kenning {
 namespace {
 
 constexpr float kLargestSaneValue = 100;
+
+/// Rows are read at random, so with small pages nearly every one would miss the processor's table of pages.
+void moveToHugePages([[maybe_unused]] Matrix& matrix) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kPage = 4096;
+  Matrix moved(matrix.rows(), matrix.cols());
+  void* start = moved.data();
+  size_t bytes = sizeof(float) * static_cast<size_t>(moved.size());
+  if (std::align(kPage, kPage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+  moved = matrix;
+  matrix.swap(moved);
+#endif
+}
 
 /// The matrices are written straight from their memory, so that a checkpoint needs none of its own.
 void saveCheckpoint(const Path& path, uint32_t epochsDone, const SkipGram& model) {
@@ -35,6 +50,7 @@ uint32_t loadCheckpoint(const Path& path, SkipGram& model) {
 
 Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts, size_t phrases, const SkipGramRun& run) {
   SkipGram model(run.settings, counts, phrases, run.seed);
+  for (Matrix* part : {&model.inputs, &model.outputs}) moveToHugePages(*part);
   const uint32_t firstEpoch = run.checkpoint ? loadCheckpoint(*run.checkpoint, model) : 0;
   Progress progress("training vectors");
   for (uint32_t epoch = firstEpoch; epoch < run.epochs; ++epoch) {

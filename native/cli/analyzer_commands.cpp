@@ -3,6 +3,7 @@
 #include "analyzer/score_analyzer.h"
 #include "analyzer/train_analyzer.h"
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "corpus/corpus.h"
 #include "io/parallel.h"
 #include "kenning/error.h"
@@ -42,10 +43,11 @@ void addTrainAnalyzer(CLI::App& app) {
   command.add_option("--forms", options->forms, "Word forms to keep statistics for")->check(CLI::Range(1, 1000000))->capture_default_str();
   command.add_option("--seed", options->seed, "Random seed")->capture_default_str();
   runOnThreads(command, [options] {
-    AtomicFile file(options->output);
+    refuseToReplace(options->output, {options->treebank});
+    refuseToReplace(options->output, options->texts);
+    requireWritable(options->output);
     const std::string bytes = trainAnalyzer(*options);
-    file.write(bytes);
-    file.commit();
+    writeFile(options->output, bytes);
     fmt::print(stderr, "wrote {} ({} kB)\n", options->output.string(), bytes.size() / 1000);
   });
 }
@@ -54,9 +56,10 @@ struct AnalyzeOptions {
   std::vector<std::string> texts;
   std::vector<Path> files;
   std::string field;
-  Path model = bundledFile("en.analyzer");
+  std::optional<Path> model;
   std::optional<Path> treebank;
   bool ignoreCase = false;
+  bool json = false;
 };
 
 std::vector<std::string> analyzeProse(const Prose& prose, const Analyzer& analyzer, bool ignoreCase) {
@@ -72,25 +75,40 @@ std::vector<std::string> analyzeProse(const Prose& prose, const Analyzer& analyz
   return sentences;
 }
 
+/// Runs `work` on the texts and then on the files' prose, in parallel, and gives the results to `print` in order.
+template <class Work, class Print>
+void forEachInput(const AnalyzeOptions& options, const Work& work, const Print& print) {
+  for (const std::string& text : options.texts) {
+    if (!isUtf8(text)) throw Error(errors::kBadInput, "the text is not UTF-8");
+    print(work({{text, {}}}));
+  }
+  Corpus corpus(options.texts.empty() && options.files.empty() ? std::vector<Path>{"-"} : options.files, options.field);
+  runPipeline([&] { return corpus.next(); }, [&](const CorpusBatch& batch) { return work(corpus.clean(batch)); }, print);
+  reportSkipped(corpus.skipped());
+}
+
+void analyzeAsQueries(const AnalyzeOptions& options) {
+  const Model model = namingFile(modelPath(options.model.value_or("en")), [](std::string bytes) { return Model(std::move(bytes)); });
+  const auto toLines = [&model](const Prose& prose) {
+    std::string lines;
+    for (const Paragraph& paragraph : prose) lines += jsonLine({{"tokens", toJson(model.analyze(paragraph.text))}});
+    return lines;
+  };
+  forEachInput(options, toLines, [](const std::string& lines) { fmt::print("{}", lines); });
+}
+
 void analyze(const AnalyzeOptions& options) {
-  const OwnedContainer file = OwnedContainer::load(options.model);
+  const OwnedContainer file = OwnedContainer::load(modelPath(options.model.value_or(bundledFile("en.analyzer"))));
   const Analyzer analyzer(*file);
   if (options.treebank) {
     printScores(scoreAnalyzer(analyzer, readTreebank(*options.treebank)));
     return;
   }
   size_t sentenceId = 0;
-  const auto print = [&sentenceId](const std::vector<std::string>& sentences) {
-    for (const std::string& sentence : sentences) fmt::print("# sent_id = {}\n{}\n", ++sentenceId, sentence);
-  };
-  for (const std::string& text : options.texts) {
-    if (!isUtf8(text)) throw Error(errors::kBadInput, "the text is not UTF-8");
-    print(analyzeProse({{text, {}}}, analyzer, options.ignoreCase));
-  }
-  Corpus corpus(options.texts.empty() && options.files.empty() ? std::vector<Path>{"-"} : options.files, options.field);
-  runPipeline([&] { return corpus.next(); },
-              [&](const CorpusBatch& batch) { return analyzeProse(corpus.clean(batch), analyzer, options.ignoreCase); }, print);
-  reportSkipped(corpus.skipped());
+  forEachInput(options, [&](const Prose& prose) { return analyzeProse(prose, analyzer, options.ignoreCase); },
+               [&sentenceId](const std::vector<std::string>& sentences) {
+                 for (const std::string& sentence : sentences) fmt::print("# sent_id = {}\n{}\n", ++sentenceId, sentence);
+               });
 }
 
 void addAnalyze(CLI::App& app) {
@@ -103,26 +121,20 @@ void addAnalyze(CLI::App& app) {
   command.add_option("-m,--model", options->model, "An analyzer or a model (default: the bundled English analyzer)");
   command.add_flag("--ignore-case", options->ignoreCase, "Take no hints from capitals, as queries do");
   command.add_option("--score", options->treebank, "Print accuracy and speed on this CoNLL-U treebank instead");
-  runOnThreads(command, [options] { analyze(*options); });
+  command.add_flag("--json", options->json, "Print how a model reads each paragraph as a query, with corrections")->excludes("--score");
+  runOnThreads(command, [options] { options->json ? analyzeAsQueries(*options) : analyze(*options); });
 }
 
 void addExtract(CLI::App& app) {
-  struct Options {
-    std::vector<Path> files;
-    std::string field;
-  };
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<AnalyzeOptions>();
   CLI::App& command = *app.add_subcommand("extract", "Print the clean text that `build` would read, a paragraph a line");
   command.footer("Example:\n  kenning extract enwiki-latest-pages-articles.xml.bz2 | less");
   command.add_option("corpus", options->files, "Files, folders or - for standard input")->required();
   command.add_option("--field", options->field, "The JSON field or table column that holds the text");
   runOnThreads(command, [options] {
-    Corpus corpus(options->files, options->field);
-    runPipeline([&] { return corpus.next(); }, [&](const CorpusBatch& batch) { return corpus.clean(batch); },
-                [](const Prose& prose) {
-                  for (const Paragraph& paragraph : prose) fmt::print("{}\n", paragraph.text);
-                });
-    reportSkipped(corpus.skipped());
+    forEachInput(*options, [](Prose prose) { return prose; }, [](const Prose& prose) {
+      for (const Paragraph& paragraph : prose) fmt::print("{}\n", paragraph.text);
+    });
   });
 }
 

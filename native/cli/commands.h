@@ -12,8 +12,17 @@ void addAnalyzerCommands(CLI::App& app);
 void addBuildCommands(CLI::App& app);
 void addEvalCommands(CLI::App& app);
 
+/// Returns the exit status: 0 done, 1 bad input or failure, 2 bad usage.
+int runProgram(CLI::App& app, int argc, char** argv);
+
 /// A file that ships with the program: beside an installed one, or else in the source tree's models folder.
 Path bundledFile(std::string_view name);
+
+/// The bundled model for "en" or "en-full", and otherwise the path itself.
+Path modelPath(const Path& name);
+
+/// The file's lines that are not blank.
+std::vector<std::string> readLines(const Path& path);
 
 /// Gives the command `--threads`, and runs `action` on that many.
 void runOnThreads(CLI::App& command, std::function<void()> action);

@@ -68,7 +68,7 @@ class Corpus::Source {
     input.requireText();
     format_ = formatOf(input, !field_.empty());
     if (format_ == TextFormat::WikiDump) dump_ = std::make_unique<WikiDump>(input);
-    if (format_ == TextFormat::Table) findColumn();
+    if (format_ == TextFormat::Table) column_ = std::make_unique<ColumnReader>(input, field_);
     if (format_ == TextFormat::JsonLines) checkFirstObject();
   }
 
@@ -93,17 +93,6 @@ class Corpus::Source {
   Input input;
 
  private:
-  void findColumn() {
-    table_ = std::make_unique<TableReader>(input);
-    const Row header = table_->next().value_or(Row{""});
-    const std::string wanted = asciiLower(fieldOrDefault(field_));
-    column_ = static_cast<size_t>(std::ranges::find(header, wanted, asciiLower) - header.begin());
-    if (header.size() == 1 && field_.empty()) column_ = 0;
-    if (column_ == header.size()) {
-      input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted, fmt::join(header, ", ")));
-    }
-  }
-
   void checkFirstObject() {
     const std::string_view line = firstLineOf(trim(input.peek(kSampleBytes)));
     if (line.starts_with('[') || trim(line) == "{") {
@@ -131,14 +120,7 @@ class Corpus::Source {
   std::optional<std::string> nextRecord() {
     if (dump_) return dump_->nextArticle();
     if (format_ == TextFormat::Markdown) return nextMarkdown();
-    if (table_) {
-      auto row = table_->next();
-      if (!row) return std::nullopt;
-      if (row->size() > table_->width() && column_ + 1 == table_->width() && !(*row)[column_ + 1].empty()) {
-        return fmt::to_string(fmt::join(std::span(*row).subspan(column_), " "));
-      }
-      return column_ < row->size() ? std::move((*row)[column_]) : "";
-    }
+    if (column_) return column_->next();
     const auto line = format_ == TextFormat::JsonLines ? input.line() : input.linePiece();
     return line ? std::optional(std::string(*line)) : std::nullopt;
   }
@@ -146,8 +128,7 @@ class Corpus::Source {
   std::string field_;
   TextFormat format_ = TextFormat::Plain;
   std::unique_ptr<WikiDump> dump_;
-  std::unique_ptr<TableReader> table_;
-  size_t column_ = 0;
+  std::unique_ptr<ColumnReader> column_;
 };
 
 Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::move(field)) {

@@ -74,13 +74,19 @@ void writeFile(const Path& path, std::string_view bytes) {
   file.commit();
 }
 
-OwnedContainer OwnedContainer::load(const Path& path) {
-  std::string bytes = readFile(path);
-  try {
-    return OwnedContainer(std::move(bytes));
-  } catch (const Error& error) {
-    throw Error({error.code()}, fmt::format("{}: {}", path.string(), error.what()));
+void requireWritable(const Path& path) { const AtomicFile probe(path); }
+
+void refuseToReplace(const Path& output, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(output, input, missing)) {
+      throw Error(errors::kInvalidArgument, fmt::format("{} is an input. Choose another output", output.string()));
+    }
   }
+}
+
+OwnedContainer OwnedContainer::load(const Path& path) {
+  return namingFile(path, [](std::string bytes) { return OwnedContainer(std::move(bytes)); });
 }
 
 }  // namespace kenning

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "format/container.h"
+#include "kenning/error.h"
 
 namespace kenning {
 
@@ -16,6 +17,17 @@ using Path = std::filesystem::path;
 [[noreturn]] void failOnFile(std::string_view action, const Path& path);
 
 std::string readFile(const Path& path);
+
+/// Returns `open` of the file's bytes. Its errors gain the file's name.
+template <class Open>
+auto namingFile(const Path& path, const Open& open) {
+  std::string bytes = readFile(path);
+  try {
+    return open(std::move(bytes));
+  } catch (const Error& error) {
+    throw Error({error.code()}, path.string() + ": " + error.what());
+  }
+}
 
 /// A hash of the file's bytes, to notice that it changed.
 uint64_t hashFile(const Path& path);
@@ -38,6 +50,12 @@ class AtomicFile {
 };
 
 void writeFile(const Path& path, std::string_view bytes);
+
+/// Fails now, and not after an hour's work, if `path` cannot be written.
+void requireWritable(const Path& path);
+
+/// Refuses an output that is one of the inputs.
+void refuseToReplace(const Path& output, const std::vector<Path>& inputs);
 
 /// A container together with the bytes that it points into.
 class OwnedContainer {

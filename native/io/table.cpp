@@ -1,5 +1,8 @@
 #include "io/table.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <array>
 #include <map>
 
@@ -21,13 +24,15 @@ size_t closingQuote(std::string_view text, std::string_view separator) {
   return std::string_view::npos;
 }
 
-/// Splits as RFC 4180 does. Empty if a quoted cell goes on in the next line, which tab-separated cells never do.
+/// Splits as RFC 4180 does. Empty if a quoted cell goes on in the next line. Tab-separated files often hold stray
+/// quotes, so there a quote never spans cells or lines.
 std::optional<Row> splitRow(std::string_view line, std::string_view separator) {
+  const bool csv = separator == "," || separator == ";";
   Row row;
   while (true) {
     line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
-    const size_t close = line.starts_with('"') ? closingQuote(line, separator) : 0;
-    if (close == std::string_view::npos && (separator == "," || separator == ";")) return std::nullopt;
+    const size_t close = line.starts_with('"') ? closingQuote(csv ? line : line.substr(0, line.find(separator)), separator) : 0;
+    if (close == std::string_view::npos && csv) return std::nullopt;
     const bool quoted = close != 0 && close != std::string_view::npos;
     const size_t end = line.find(separator, quoted ? close : 0);
     std::string& cell = row.emplace_back(quoted ? "" : trim(line.substr(0, end)));
@@ -91,6 +96,26 @@ std::optional<Row> TableReader::next() {
     return row;
   }
   return std::nullopt;
+}
+
+ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input), table_(input) {
+  const Row header = table_.next().value_or(Row{""});
+  const std::string wanted = asciiLower(name.empty() ? "text" : name);
+  width_ = header.size();
+  if (width_ == 1 && name.empty()) return;
+  column_ = static_cast<size_t>(std::ranges::find(header, wanted, asciiLower) - header.begin());
+  if (column_ == width_) input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted, fmt::join(header, ", ")));
+}
+
+std::optional<std::string> ColumnReader::next() {
+  auto row = table_.next();
+  if (!row) return std::nullopt;
+  while (row->size() > width_ && row->back().empty()) row->pop_back();
+  if (width_ == 1) return fmt::to_string(fmt::join(*row, std::string(table_.separator()) + " "));
+  if (row->size() > width_) {
+    input_.fail(fmt::format("found {} cells under {} headings. Put quotes round text that holds the separator", row->size(), width_));
+  }
+  return column_ < row->size() ? std::move((*row)[column_]) : "";
 }
 
 std::optional<double> numberInCell(std::string cell) {

@@ -29,6 +29,21 @@ class TableReader {
   bool pastTitle_ = false;
 };
 
+/// The cells of one column, below its heading.
+class ColumnReader {
+ public:
+  /// The heading matches in any letter case. An empty `name` means "text", or a table's only column.
+  ColumnReader(Input& input, std::string_view name);
+
+  std::optional<std::string> next();
+
+ private:
+  Input& input_;
+  TableReader table_;
+  size_t column_ = 0;
+  size_t width_ = 0;
+};
+
 /// A number as a table may hold it, with a decimal point or a decimal comma.
 std::optional<double> numberInCell(std::string cell);
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "build/build.h"
+
+namespace kenning {
+
+/// The options that every command which reads a corpus shares.
+class BuildOptions {
+ public:
+  explicit BuildOptions(CLI::App& command);
+
+  /// The work folder defaults to one beside `output`.
+  [[nodiscard]] BuildInputs inputsFor(const Path& output) const;
+
+ private:
+  BuildInputs inputs_;
+  std::vector<Path> recipes_;
+  std::vector<std::string> settings_;
+  std::optional<Path> phrases_;
+  std::optional<std::string> size_;
+  std::optional<uint32_t> seed_;
+  std::string memory_ = "4GB";
+};
+
+/// A validator for an option such as `--size 5MB`.
+std::string checkByteSize(const std::string& text);
+
+}  // namespace kenning

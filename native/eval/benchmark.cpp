@@ -1,0 +1,184 @@
+#include "eval/benchmark.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "eval/pair_table.h"
+#include "io/strings.h"
+
+namespace kenning {
+namespace {
+
+constexpr size_t kExamplesPerIntent = 5;
+
+/// MEN and others write "sun-n" for the noun.
+bool hasTag(std::string_view word) {
+  return word.size() > 2 && (word.ends_with("-n") || word.ends_with("-v") || word.ends_with("-j"));
+}
+
+std::string withoutTag(std::string_view word) { return std::string(word.substr(0, word.size() - (hasTag(word) ? 2 : 0))); }
+
+class BenchmarkReader {
+ public:
+  BenchmarkReader(const Path& path, Participants participants) : input_(path), participants_(participants) {
+    benchmark_.name = path.filename().string();
+  }
+
+  Benchmark read() && {
+    const std::string_view start = trim(input_.peek(256).substr(0, 256));
+    if (start.starts_with('{')) {
+      readIntents();
+    } else if (start.starts_with("OBJ ") || start.starts_with("SBJ ")) {
+      readRelativeClauses();
+    } else if (start.starts_with("#word\tWord1_mean")) {
+      readLiterality();
+    } else {
+      readTable();
+    }
+    if (benchmark_.pairs.size() < 2 && benchmark_.questions.empty()) input_.fail("found fewer than two rated pairs");
+    return std::move(benchmark_);
+  }
+
+ private:
+  uint32_t idOf(const std::string& text, std::optional<PhraseType> type = {}) {
+    const auto [found, isNew] = ids_.emplace(std::pair(text, type), benchmark_.texts.size());
+    if (isNew) benchmark_.texts.push_back({text, type});
+    return found->second;
+  }
+
+  double number(std::string_view cell) const {
+    const auto value = numberInCell(std::string(cell));
+    if (!value) input_.fail(fmt::format("\"{}\" is not a number", cell.substr(0, 40)));
+    return *value;
+  }
+
+  void requireCells(size_t found, size_t expected) const {
+    if (found < expected) input_.fail(fmt::format("found {} cells, expected {}", found, expected));
+  }
+
+  void addRating(const std::string& participant, uint32_t a, uint32_t b, std::string_view rating) {
+    const double who = number(trim(asciiLower(participant), "participn "));
+    if (who < participants_.first || who > participants_.last) return;
+    const auto [found, isNew] = pairIds_.emplace(std::minmax(a, b), benchmark_.pairs.size());
+    if (isNew) benchmark_.pairs.push_back({a, b, {}});
+    benchmark_.pairs[found->second].ratings.push_back(number(rating));
+  }
+
+  /// Mitchell and Lapata 2010. A verb-object row gives the noun first.
+  void addPhraseRating(const Row& row) {
+    requireCells(row.size(), 8);
+    static const std::map<std::string, PhraseType> kTypes = {
+        {"adjectivenouns", PhraseType::AdjectiveNoun}, {"compoundnouns", PhraseType::NounNoun}, {"verbobjects", PhraseType::VerbObject}};
+    const auto type = kTypes.find(asciiLower(row[1]));
+    if (type == kTypes.end()) input_.fail(fmt::format("\"{}\" is not one of Mitchell and Lapata's phrase types", row[1]));
+    const size_t first = type->second == PhraseType::VerbObject ? 1 : 0;
+    const auto phraseAt = [&](size_t column) { return idOf(row[column + first] + " " + row[column + 1 - first], type->second); };
+    const uint32_t a = phraseAt(3);
+    addRating(row[0], a, phraseAt(5), row[7]);
+  }
+
+  /// Mitchell and Lapata 2008: a subject with a verb, and with a landmark verb.
+  void addLandmarkRating(const Row& row) {
+    requireCells(row.size(), 5);
+    const uint32_t a = idOf(row[2] + " " + row[1], PhraseType::SubjectVerb);
+    addRating(row[0], a, idOf(row[2] + " " + row[3], PhraseType::SubjectVerb), row[4]);
+  }
+
+  /// Turney 2012. The phrase's own two words are left out of the choices, as is usual.
+  void addChoice(const Row& row) {
+    requireCells(row.size(), 8);
+    Benchmark::Question question{idOf(row[0]), {}, {}};
+    for (const size_t column : {4, 5, 6, 7, 1}) {
+      question.candidates.push_back(idOf(row[column]));
+      question.right.push_back(column == 1);
+    }
+    benchmark_.questions.push_back(std::move(question));
+  }
+
+  void readTable() {
+    TableReader table(input_);
+    std::optional<Row> row = table.next();
+    if (!row) return;
+    if (row->size() >= 6 && asciiLower((*row)[0]) == "participant") {
+      const bool landmarks = asciiLower((*row)[1]) == "verb";
+      while ((row = table.next())) landmarks ? addLandmarkRating(*row) : addPhraseRating(*row);
+    } else if (table.separator() == "|" && row->size() == 8) {
+      for (; row; row = table.next()) addChoice(*row);
+    } else {
+      PairTable pairs(input_, table, std::move(*row), true);
+      while (const auto entry = pairs.next()) {
+        const bool tagged = hasTag(entry->a) && hasTag(entry->b);
+        const uint32_t a = idOf(tagged ? withoutTag(entry->a) : entry->a);
+        benchmark_.pairs.push_back({a, idOf(tagged ? withoutTag(entry->b) : entry->b), {entry->rating}});
+      }
+    }
+  }
+
+  /// Reddy et al. 2011: how literal each word is in a compound, against its similarity to the compound.
+  void readLiterality() {
+    input_.line();
+    while (const auto line = input_.line()) {
+      const auto cells = splitWords(*line);
+      if (cells.empty()) continue;
+      requireCells(cells.size(), 5);
+      const uint32_t compound = idOf(withoutTag(cells[0]) + " " + withoutTag(cells[1]));
+      for (const size_t word : {0, 1}) benchmark_.pairs.push_back({compound, idOf(withoutTag(cells[word])), {number(cells[2 + 2 * word])}});
+    }
+  }
+
+  /// Rimell et al. 2016: each term ranks all the relative clauses.
+  void readRelativeClauses() {
+    std::vector<uint32_t> terms;
+    std::vector<uint32_t> clauses;
+    while (const auto line = input_.line()) {
+      auto cells = splitWords(*line);
+      if (cells.empty()) continue;
+      requireCells(cells.size(), 6);
+      for (std::string_view& cell : cells) cell = cell.substr(0, cell.rfind('_'));
+      terms.push_back(idOf(std::string(cells[1])));
+      clauses.push_back(idOf(fmt::format("{} that {} {}", cells[2], cells[4], cells[5])));
+    }
+    benchmark_.ranksAll = true;
+    for (const uint32_t term : ankerl::unordered_dense::set<uint32_t>(terms.begin(), terms.end())) {
+      Benchmark::Question& question = benchmark_.questions.emplace_back(Benchmark::Question{term, clauses, {}});
+      for (const uint32_t owner : terms) question.right.push_back(owner == term);
+    }
+  }
+
+  /// CLINC150: each validation query goes to the nearest of the first few training examples of each intent.
+  void readIntents() {
+    using Examples = std::vector<std::pair<std::string, std::string>>;
+    Examples training;
+    Examples queries;
+    try {
+      const auto document = nlohmann::json::parse(input_.peek(Input::kMaxLineBytes));
+      document.at("train").get_to(training);
+      document.at("val").get_to(queries);
+    } catch (const nlohmann::json::exception&) {
+      input_.fail(R"(expected JSON like CLINC150's, with [text, intent] pairs in "train" and "val")");
+    }
+    StringMap<size_t> seen;
+    std::erase_if(training, [&](const auto& example) { return ++seen[example.second] > kExamplesPerIntent; });
+    std::vector<uint32_t> examples;
+    for (const auto& [text, intent] : training) examples.push_back(idOf(text));
+    if (examples.empty()) return;
+    for (const auto& [text, intent] : queries) {
+      Benchmark::Question& question = benchmark_.questions.emplace_back(Benchmark::Question{idOf(text), examples, {}});
+      for (const auto& example : training) question.right.push_back(example.second == intent);
+    }
+  }
+
+  Input input_;
+  Participants participants_;
+  Benchmark benchmark_;
+  std::map<std::pair<std::string, std::optional<PhraseType>>, uint32_t> ids_;
+  std::map<std::pair<uint32_t, uint32_t>, size_t> pairIds_;
+};
+
+}  // namespace
+
+Benchmark readBenchmark(const Path& path, Participants participants) { return BenchmarkReader(path, participants).read(); }
+
+}  // namespace kenning

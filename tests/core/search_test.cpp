@@ -1,0 +1,46 @@
+#include "support/testing.h"
+#include "search/duplicates.h"
+
+namespace kenning::testing {
+namespace {
+
+constexpr Index kWidth = 64;
+
+void add(VectorStore& store, Vector vector) {
+  vector.normalize();
+  store.add({vector.data(), kWidth});
+}
+
+}  // namespace
+
+TEST_CASE("Hamming distances estimate angles") {
+  std::array<int8_t, 64> a{100, 0};
+  std::array<int8_t, 64> b{71, 71};
+  std::array<int8_t, 64> c{0, 100};
+  CHECK(hammingDistance(signatureOf(a), signatureOf(b)) == near(64, 21));
+  CHECK(hammingDistance(signatureOf(a), signatureOf(c)) == near(128, 24));
+}
+
+TEST_CASE("a large store finds planted neighbours and duplicates, and forgets what is removed") {
+  Random random(1);
+  const Matrix vectors = randomMatrix(kWidth, 4200, 1, random);
+  VectorStore store(kWidth);
+  for (const auto& column : vectors.colwise()) add(store, column);
+  for (const Index original : {7, 7, 3000}) add(store, vectors.col(original) + randomMatrix(kWidth, 1, 0.2F, random));
+  Vector query = vectors.col(7).normalized();
+  const auto idsFound = [&] {
+    std::vector<uint32_t> ids;
+    for (const Scored& match : store.search({query.data(), kWidth}, 3, 0.8F)) ids.push_back(match.id);
+    std::ranges::sort(ids);
+    return ids;
+  };
+  CHECK(idsFound() == std::vector<uint32_t>{7, 4200, 4201});
+  CHECK(store.search({query.data(), kWidth}, SIZE_MAX, -1).size() == store.size());
+  CHECK(findDuplicates(store, 0.9F) == std::vector<std::vector<uint32_t>>{{7, 4200, 4201}, {3000, 4202}});
+  store.remove(7);
+  store.truncate(4201);
+  CHECK(idsFound() == std::vector<uint32_t>{4200});
+  CHECK(findDuplicates(store, 0.9F).empty());
+}
+
+}  // namespace kenning::testing

@@ -1,0 +1,133 @@
+// libFuzzer targets for each parser that Kenning has. KENNING_FUZZ names the one to run.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "corpus/vector_file.h"
+#include "corpus/wikitext.h"
+#include "engine.h"
+#include "eval/benchmark.h"
+
+namespace kenning {
+namespace {
+
+constexpr std::string_view kSentence = "The smal dog won't turn on a big hous, e.g. 5kg. Zq\u00E9!";
+
+std::string fixture(const char* name) { return readFile(Path(KENNING_SOURCE) / "tests/fixtures/format-1" / name); }
+
+const Model& tinyModel() {
+  static const Model model(fixture("tiny.kenning"));
+  return model;
+}
+
+void requireScore(float score) {
+  if (!(score >= -1 && score <= 1)) std::abort();
+}
+
+/// The input is a list of edits to a sound file: a section, a place and a byte. The checksum is then made right,
+/// so that the edits reach the validator. Most of a model is weights, so half of the places are near a field's start.
+std::string edited(const OwnedContainer& file, std::string_view edits) {
+  std::vector<std::string> payloads;
+  for (const auto& section : file->sections()) payloads.emplace_back(section.payload);
+  for (std::array<uint8_t, 5> edit{}; edits.size() >= edit.size(); edits.remove_prefix(edit.size())) {
+    std::memcpy(edit.data(), edits.data(), edit.size());
+    const Container::Section& section = file->sections()[edit[0] % payloads.size()];
+    SectionReader fields(section.tag, section.payload);
+    std::string_view field = fields.text();
+    for (size_t skip = edit[1] % 48; skip > 0 && section.payload.end() - field.end() >= 8; --skip) field = fields.text();
+    const size_t within = edit[3] < 128 ? edit[2] % 24 : (edit[2] + size_t{256} * edit[3]) % (field.size() + 8);
+    std::string& payload = payloads[edit[0] % payloads.size()];
+    payload[(static_cast<size_t>(field.data() - section.payload.data()) - 8 + within) % payload.size()] = static_cast<char>(edit[4]);
+  }
+  ContainerWriter out;
+  for (size_t i = 0; i < payloads.size(); ++i) out.copy({file->sections()[i].tag, payloads[i]});
+  return out.finish();
+}
+
+void query(const Model& model, std::string_view text, size_t choice) {
+  const std::vector<std::string> methods = model.info().methods;
+  Options options;
+  options.method = methods[choice % methods.size()];
+  if (choice / 9 % 8 < kPhraseTypeCount) options.type = kPhraseShapes[choice / 9 % 8].name;
+  const bool sparse = options.method.find('-') != std::string::npos;
+  if (sparse) options.retrieval = std::array{"top", "density", "wordnet", "dense", "offset"}[choice / 72 % 5];
+  requireScore(model.similarity(text, "small house", options));
+  for (const Neighbor& neighbor : model.neighbors(text, 1, options)) requireScore(neighbor.score);
+  if (sparse) requireScore(model.explain(text, std::nullopt, 3, options).score);
+  const auto tokens = model.analyze(text, options);
+  if (!std::ranges::all_of(tokens, [&](const AnalyzedToken& token) { return token.head < std::ssize(tokens); })) std::abort();
+}
+
+void fuzzModel(std::string_view input) {
+  static const OwnedContainer sound(fixture("tiny.kenning"));
+  query(Model(edited(sound, input)), kSentence, hashBytes(input) % 360);
+}
+
+void fuzzIndex(std::string_view input) {
+  static const OwnedContainer sound(fixture("tiny.index"));
+  TextIndex index = TextIndex::load(tinyModel(), edited(sound, input));
+  index.remove(2);
+  index.add({&kSentence, 1});
+  for (const Match& match : index.search("small house")) requireScore(match.score);
+  for (const auto& group : index.duplicates(0.5F)) requireScore(group.back().score);
+  if (TextIndex::load(tinyModel(), index.save()).size() != index.size()) std::abort();
+}
+
+void fuzzAnalyzer(std::string_view input) { query(tinyModel(), input, hashBytes(input) % 360); }
+
+void fuzzWikitext(std::string_view input) {
+  Prose prose;
+  addWikitext(input, prose);
+  addExtractedLine(input, prose);
+  for (const Paragraph& paragraph : prose) {
+    if (!std::ranges::all_of(paragraph.anchors, [&](auto anchor) { return anchor.end <= paragraph.text.size(); })) std::abort();
+  }
+}
+
+Path asFile(std::string_view input) {
+  static const int file = memfd_create("input", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, input.data(), input.size(), 0) != std::ssize(input)) std::abort();
+  return "/proc/self/fd/" + std::to_string(file);
+}
+
+void fuzzConllu(std::string_view input) {
+  static const OwnedContainer file(fixture("tiny.kenning"));
+  static const Folding folding(*file);
+  for (const ConlluSentence& sentence : readTreebank(asFile(input))) tokensOf(sentence, folding);
+}
+
+void fuzzVectors(std::string_view input) {
+  SkipCounts skipped;
+  readVectorFile(asFile(input), skipped, [](std::string_view, std::span<const float> vector) {
+    if (!std::ranges::all_of(vector, [](float value) { return std::isfinite(value); })) std::abort();
+    return true;
+  });
+}
+
+void fuzzTables(std::string_view input) {
+  if (input.size() % 2 == 0) {
+    readBenchmark(asFile(input));
+    return;
+  }
+  Corpus corpus({asFile(input)}, "text");
+  while (const auto batch = corpus.next()) corpus.clean(*batch);
+}
+
+}  // namespace
+}  // namespace kenning
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(readability-identifier-naming)
+  using namespace kenning;
+  static const std::map<std::string, void (*)(std::string_view)> targets = {
+      {"model", fuzzModel},   {"index", fuzzIndex},     {"analyzer", fuzzAnalyzer}, {"wikitext", fuzzWikitext},
+      {"conllu", fuzzConllu}, {"vectors", fuzzVectors}, {"tables", fuzzTables}};
+  static const char* const name = std::getenv("KENNING_FUZZ");
+  try {
+    targets.at(name != nullptr ? name : "analyzer")({reinterpret_cast<const char*>(data), size});
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a coded error is a right answer to bad input
+  }
+  return 0;
+}

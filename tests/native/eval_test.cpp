@@ -1,0 +1,78 @@
+#include "support/testing.h"
+#include "eval/evaluate.h"
+#include "io/table.h"
+
+namespace kenning::testing {
+namespace {
+
+Benchmark benchmarkOf(std::string_view content, Participants participants = {}) {
+  const TemporaryFolder folder;
+  return readBenchmark(folder.file("set.txt", content), participants);
+}
+
+std::string pairsIn(std::string_view content) {
+  const Benchmark benchmark = benchmarkOf(content);
+  std::string text;
+  for (const auto& [a, b, ratings] : benchmark.pairs) text += fmt::format("{}|{}|{} ", benchmark.texts[a].text, benchmark.texts[b].text, fmt::join(ratings, ","));
+  return text;
+}
+
+constexpr std::string_view kRatings =
+    "participant type ver s1lemma1 s1lemma2 s2lemma1 s2lemma2 rating\n"
+    "participant1 verbobjects 0 tea pour cup fill 7\nparticipant2 verbobjects 0 tea pour cup fill 3\n"
+    "participant1 verbobjects 0 tea pour kite fly 1\nparticipant2 verbobjects 0 tea pour kite fly 5\n";
+
+}  // namespace
+
+TEST_CASE("correlations on cases worked on paper") {
+  const std::vector<double> x{1, 2, 3, 4};
+  CHECK(pearson(x, std::vector<double>{1, 3, 2, 4}) == near(0.8));
+  CHECK(ranksOf(std::vector<double>{5, 1, 5, 9}) == std::vector{2.5, 1.0, 2.5, 4.0});
+  CHECK(spearman(x, std::vector<double>{1, 10, 100, 1000}) == near(1));
+  CHECK(pearson(x, std::vector(4, 0.1)) == 0);
+}
+
+TEST_CASE("the bootstrap interval of a mean is about two standard errors wide each way") {
+  std::vector<std::vector<size_t>> groups(1);
+  for (size_t i = 0; i < 100; ++i) groups[0].push_back(i);
+  const Estimate odd = bootstrap(groups, 400, [](std::span<const size_t> sample) {
+    return static_cast<double>(std::ranges::count_if(sample, [](size_t i) { return i % 2 == 1; })) / 100;
+  });
+  CHECK((odd.value == near(0.5) && odd.low == near(0.4, 0.025) && odd.high == near(0.6, 0.025)));
+}
+
+TEST_CASE("Mitchell and Lapata's verb-object rows give the noun first, and score differently when pooled") {
+  CHECK(pairsIn(kRatings) == "pour tea|fill cup|7,3 pour tea|fly kite|1,5 ");
+  CHECK(benchmarkOf(kRatings, {2, 2}).pairs[0].ratings == std::vector{3.0});
+  const auto measures = evaluate(benchmarkOf(kRatings), [](uint32_t, uint32_t b) { return b == 1 ? 0.9 : 0.1; }, 0);
+  CHECK(valueOf(measures, "all", "spearman") == near(1));
+  // The model's ranks 3.5, 3.5, 1.5, 1.5 against 4, 2, 1, 3.
+  CHECK(valueOf(measures, "all", "pooled") == near(2 / std::sqrt(20.0)));
+}
+
+TEST_CASE("a table of pairs reads the same however it was saved") {
+  for (const char* table : {"cat\tdog\t1.5\ntea\tcup\t2\n", "cat-n dog-n 1.5\ntea-n cup-v 2\n", "cat|||dog|||1.5\ntea|||cup|||2",
+                            "\xEF\xBB\xBFMy pairs\r\n\r\nWord1;Word2;Score\r\ncat;dog;1,5\r\n;;\r\n\"tea\";cup;2\r\n",
+                            "pair\tterm1\tterm2\tnote\trelatedness score\nx\tcat\tdog\ty\t1.5\nx\ttea\tcup\ty\t2\n", "uno,dos,tres\ncat,dog,1.5\ntea,cup,2\n"}) {
+    CHECK(pairsIn(table) == "cat|dog|1.5 tea|cup|2 ");
+  }
+  CHECK(pairsIn("\"open\tclose\"\t1\nb\tc\t2\n") == "\"open|close\"|1 b|c|2 ");
+  CHECK_THROWS_WITH(pairsIn("a,b,score\ncat,dog,1\ntea,cup,high\n"), ContainsSubstring("line 3") && ContainsSubstring("high"));
+  CHECK_THROWS_WITH(pairsIn("cat,dog,1,5\ntea,cup,2,0\n"), ContainsSubstring("more than one column"));
+}
+
+TEST_CASE("a tie is not a right answer") {
+  const Benchmark choice = benchmarkOf("a b | c | a | b | d | e | f | g\nh i | j | h | i | d | e | f | g\n");
+  CHECK(valueOf(evaluate(choice, [](uint32_t, uint32_t) { return 0.0; }, 0), "all", "accuracy") == 0);
+  CHECK(valueOf(evaluate(choice, [&](uint32_t, uint32_t b) { return choice.texts[b].text == "c" ? 1.0 : 0.0; }, 0), "all", "accuracy") == 0.5);
+}
+
+TEST_CASE("a cell never starts a formula or another cell") {
+  CHECK(textCell("plain text") == "plain text");
+  CHECK(textCell(" =1+1") == "' =1+1");
+  CHECK(textCell("a\t=b\nc") == "a =b c");
+  CHECK(textCell("\"=a\"") == "\"\"\"=a\"\"\"");
+  CHECK(textCell("a,=b") == "\"a,=b\"");
+}
+
+}  // namespace kenning::testing

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { load } from 'kenning';
+
+import { inRoot } from '../support/paths.js';
+import { dot, mixedTexts } from '../support/texts.js';
+
+const model = await load();
+const fixture = (name) => inRoot('tests/fixtures/format-1', name);
+
+test('add, remove, search, save and load', () => {
+  const index = model.createIndex(['reset password', 'secret refund request']);
+  assert.deepEqual([index.add('track my parcel'), index.add(['🙂', ''])], [2, [3, 4]]);
+  assert.equal(index.search('money back', { limit: 1 })[0].index, 1);
+  assert.deepEqual([index.remove(1), index.remove(1), index.remove(99), index.size], [true, false, false, 4]);
+  assert.deepEqual(index.search('where is my package', { minScore: 0.3 }).map(({ text, index }) => [text, index]), [['track my parcel', 2]]);
+  const saved = index.save();
+  assert.ok(!Buffer.from(saved).includes('secret'));
+  const again = model.loadIndex(saved);
+  assert.deepEqual(again.search('parcel'), index.search('parcel'));
+  assert.deepEqual([again.size, again.add('more')], [4, 5]);
+});
+
+test('a refused text adds nothing, even from an earlier batch', () => {
+  const index = model.createIndex(['first']);
+  for (const bad of [null, 'a'.repeat(400_001)]) assert.throws(() => index.add([...mixedTexts(1500), bad]));
+  assert.deepEqual([index.size, index.add('second'), index.search('second', { limit: 1 })[0].text], [1, 1, 'second']);
+});
+
+test('a large index finds what an exact scan finds, with scores within 0.01', () => {
+  const texts = [...new Set(mixedTexts(30_000))];
+  const index = model.createIndex(texts);
+  const vectors = model.embedAll(texts);
+  let found = 0;
+  for (const query of mixedTexts(50, 2)) {
+    const vector = model.embed(query);
+    const exact = Float32Array.from(vectors, (other) => dot(vector, other));
+    const tenth = exact.toSorted().at(-10);
+    for (const { index: id, score } of index.search(query)) {
+      assert.ok(Math.abs(score - exact[id]) < 0.01);
+      found += exact[id] >= tenth - 0.003;
+    }
+  }
+  assert.ok(found >= 495, `${found} of 500`);
+});
+
+test('duplicates joins the pairs that an all-pairs loop finds', () => {
+  const texts = mixedTexts(3000, 3, 4);
+  const vectors = model.embedAll(texts);
+  const groups = model.createIndex(texts).duplicates({ minScore: 0.9 });
+  const groupOf = new Map(groups.flatMap((group, i) => group.map(({ index }) => [index, i])));
+  const pairs = vectors.flatMap((a, i) => vectors.slice(0, i).flatMap((b, j) => (dot(a, b) > 0.905 ? [[i, j]] : [])));
+  assert.ok(pairs.filter(([i, j]) => !groupOf.has(i) || groupOf.get(i) !== groupOf.get(j)).length < pairs.length / 200);
+  for (const group of groups) assert.ok(group.every((a) => group.some((b) => a !== b && dot(vectors[a.index], vectors[b.index]) > 0.895)));
+  assert.deepEqual(model.createIndex(['', '?', 'Dog', 'dog!']).duplicates({ minScore: 1 }).map((group) => group.map(({ index }) => index)), [[2, 3]]);
+});
+
+test('an index keeps its method, and ends with its model', async () => {
+  const own = await load();
+  const index = own.loadIndex(own.createIndex(['house boat'], { method: 'add' }).save());
+  assert.ok(index.search('boat house')[0].score > 0.999);
+  own.dispose();
+  own.dispose();
+  for (const call of [() => index.search('a'), () => own.embed('a')]) assert.throws(call, { code: 'disposed' });
+  index.dispose();
+  assert.ok(model.similarity('dog', 'dog') > 0.999);
+});
+
+test('the model and index of format 1 open whole, and a different model refuses that index', async () => {
+  const tiny = await load(fixture('tiny.kenning'));
+  const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
+  for (const [method, score] of Object.entries(expected.similarity)) {
+    assert.ok(Math.abs(tiny.similarity('small dog', 'big cat', { method }) - score) < 1e-4, method);
+  }
+  const saved = readFileSync(fixture('tiny.index'));
+  assert.deepEqual(tiny.loadIndex(saved).search('small dog').map(({ text, index }) => [text, index]), expected.search);
+  assert.throws(() => model.loadIndex(saved), { code: 'wrong-model' });
+  assert.throws(() => tiny.loadIndex(saved.subarray(0, 100)), { code: 'truncated' });
+  assert.throws(() => tiny.loadIndex(readFileSync(fixture('tiny.kenning'))), { code: 'wrong-format' });
+});

@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const inRoot = (...parts) => join(root, ...parts);
+export const program = inRoot('build/bin/kenning');
+
+/** A folder with a space in its name, which goes when the process ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'kenning test '));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export const attempt = (command, args, options) => spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 31, ...options });
+
+/** Standard output. Throws if the command fails. */
+export function run(command, args, options) {
+  const { status, stdout, stderr, error } = attempt(command, args, options);
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${error ?? ''}${stderr ?? ''}${String(stdout).slice(-2000)}`);
+  return stdout;
+}
+
+export const kenning = (args, options) => run(program, args, options);

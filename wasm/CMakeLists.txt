@@ -1,0 +1,11 @@
+add_executable(kenning_wasm bindings.cpp)
+set_target_properties(kenning_wasm PROPERTIES OUTPUT_NAME kenning)
+target_link_libraries(kenning_wasm PRIVATE kenning kenning_headers embind)
+target_link_options(kenning_wasm PRIVATE
+  -O3 -flto -msimd128 -fwasm-exceptions --no-entry
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
+  -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPU32,HEAPF32
+  # No code is made from strings, so a strict Content-Security-Policy allows it.
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+  # Small steps keep the heap close to what is in use.
+  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)

@@ -1,0 +1,47 @@
+// Checks of JavaScript's types. Whether a value makes sense is for the core to say.
+import { KenningError } from './errors.js';
+
+export function invalid(name: string, expected: string, found: unknown): KenningError {
+  const plain = found === null || found === undefined || typeof found === 'number';
+  const kind = plain ? String(found) : Array.isArray(found) ? 'an array' : `a value of type ${typeof found}`;
+  return new KenningError('invalid-argument', `${name} must be ${expected}, but is ${kind}`);
+}
+
+/** A misspelt option would otherwise be ignored without a word. */
+export function checkKeys(options: unknown, known: readonly string[], name = 'options'): void {
+  if (options === undefined) return;
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) throw invalid(name, 'an object', options);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    throw new KenningError('invalid-argument', `unknown option "${unknown}". Use: ${known.join(', ')}`);
+  }
+}
+
+export function stringOption(value: unknown, name: string): string {
+  if (value !== undefined && typeof value !== 'string') throw invalid(name, 'a string', value);
+  return value ?? '';
+}
+
+export function numberOption(value: unknown, name: string, fallback: number, lowest = -Infinity): number {
+  if (value === undefined) return fallback;
+  if (typeof value === 'number' && value >= lowest) return value;
+  throw invalid(name, lowest === -Infinity ? 'a number' : `a number of at least ${lowest}`, value);
+}
+
+export function countOption(value: unknown, name: string, fallback: number): number {
+  const count = numberOption(value, name, fallback, 0);
+  if (count !== Math.floor(count)) throw invalid(name, 'a whole number', value);
+  return count;
+}
+
+export function textList(texts: Iterable<string>, name: string): readonly string[] {
+  if (Array.isArray(texts)) return texts as string[];
+  if (typeof texts === 'object' && texts !== null && Symbol.iterator in texts) return [...texts];
+  throw invalid(name, 'an array of strings', texts);
+}
+
+export function asBytes(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  const isBuffer = Object.prototype.toString.call(value) === '[object ArrayBuffer]';
+  return isBuffer ? new Uint8Array(value as ArrayBuffer) : undefined;
+}

@@ -1,0 +1,75 @@
+// Gets a file's bytes from wherever the caller has it.
+import { asBytes, invalid } from './arguments.js';
+import { KenningError, messageOf } from './errors.js';
+import type { LoadOptions, ModelSource } from './types.js';
+
+export const MAX_FILE_BYTES = 1_000_000_000;
+
+export const tooLarge = () => new KenningError('limit-exceeded', 'a model may have at most 1 GB. Use `kenning pack`');
+
+/** Reads a location that `fetch` cannot, or gives `undefined` for one that it can. */
+export type ReadLocal = (location: string) => Promise<Uint8Array> | undefined;
+
+/** The length in a Kenning file's header. Content-Length may be missing, or count compressed bytes. */
+function declaredLength(parts: readonly Uint8Array[]): number {
+  const header = Uint8Array.from(parts.slice(0, 20).flatMap((part) => [...part.subarray(0, 20)]));
+  return header.length >= 20 && header[0] === 0x89 ? new DataView(header.buffer).getUint32(16, true) : 0;
+}
+
+async function readStream(stream: ReadableStream<Uint8Array>, { onProgress, signal }: LoadOptions): Promise<Uint8Array[]> {
+  const reader = stream.getReader();
+  const cancel = () => void reader.cancel().catch(() => undefined);
+  signal?.addEventListener('abort', cancel);
+  const parts: Uint8Array[] = [];
+  try {
+    for (let loaded = 0, total = 0; ; ) {
+      const { value } = await reader.read().catch((cause: unknown) => {
+        throw new KenningError('truncated', `the download broke off after ${loaded} bytes. Try again`, { cause });
+      });
+      if (!value) return parts;
+      parts.push(value);
+      loaded += value.length;
+      if (loaded > MAX_FILE_BYTES) throw tooLarge();
+      total ||= declaredLength(parts);
+      if (loaded < total) onProgress?.({ loaded, total });
+    }
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    cancel();
+  }
+}
+
+async function readResponse(response: Response, options: LoadOptions): Promise<Uint8Array[]> {
+  if (response.bodyUsed) throw new KenningError('invalid-argument', 'this Response has been read already');
+  if (response.ok) return response.body ? readStream(response.body, options) : [];
+  void response.body?.cancel();
+  throw new KenningError('fetch-failed', `the server answered ${response.status}. Check the address`);
+}
+
+async function readLocation(location: string, options: LoadOptions, readLocal?: ReadLocal): Promise<Uint8Array[]> {
+  // "no-cache" keeps the file but asks the server before each use, so a copy is never stale.
+  const request = { signal: options.signal ?? null, cache: options.cache === false ? 'no-store' : 'no-cache' } as const;
+  const found = await (readLocal?.(location) ?? fetch(location, request)).catch((cause: unknown) => {
+    if (cause instanceof KenningError) throw cause;
+    throw new KenningError('fetch-failed', `could not read the file (${messageOf(cause)}). Check the address`, { cause });
+  });
+  return 'ok' in found ? readResponse(found, options) : [found];
+}
+
+export function nameOf(source: ModelSource): string | undefined {
+  if (typeof source === 'string') return source.slice(0, 300);
+  const { href, url, name } = Object(source) as Partial<URL & Response & File>;
+  return (href ?? url ?? name)?.slice(0, 300);
+}
+
+export async function download(source: ModelSource, options: LoadOptions, readLocal?: ReadLocal): Promise<Uint8Array[]> {
+  const bytes = asBytes(source);
+  if (bytes) return [bytes];
+  if (typeof source === 'string') return readLocation(source, options, readLocal);
+  if (typeof source === 'object' && source !== null) {
+    if ('href' in source) return readLocation(source.href, options, readLocal);
+    if ('ok' in source) return readResponse(source, options);
+    if ('stream' in source) return readStream(source.stream(), options);
+  }
+  throw invalid('the model', 'a URL, a path, bytes, a Blob or a Response', source);
+}

@@ -1,0 +1,73 @@
+// What every way of loading shares: the WebAssembly module, the model's bytes, progress and abort.
+import { checkKeys, invalid } from './arguments.js';
+import type { Disposable } from './disposable.js';
+import { download, nameOf, type ReadLocal } from './download.js';
+import defaultModel from './en.js';
+import { KenningError, messageOf, naming } from './errors.js';
+import type { LoadOptions, ModelSource } from './types.js';
+
+// The smallest module with a SIMD instruction: one function that splats a zero.
+// prettier-ignore
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+
+/** Compiled code holds no state, so models may share it. */
+const modules = new Map<string, WebAssembly.Module>();
+
+async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
+    throw new KenningError('unsupported-runtime', 'Kenning needs WebAssembly SIMD: Chrome 95, Firefox 100, Safari 16.4 or later');
+  }
+  const location = String(options.wasm ?? new URL('./kenning.wasm', import.meta.url));
+  const known = modules.get(location);
+  if (known) return known;
+  const parts = await download(location, { signal: options.signal, cache: options.cache }, readLocal).catch((error: unknown) => {
+    throw naming(location, error);
+  });
+  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+  if (bytes[0] !== 0) {
+    const html = new TextDecoder().decode(bytes.subarray(0, 200)).trimStart().startsWith('<');
+    const found = html ? 'an HTML page' : 'something else';
+    throw new KenningError(html ? 'html-page' : 'wrong-format', `${location}: found ${found}, not WebAssembly. Serve kenning.wasm there, or pass the wasm option`);
+  }
+  const module = await WebAssembly.compile(bytes).catch((cause: unknown) => {
+    throw new KenningError('unsupported-runtime', `${location}: ${messageOf(cause)}. A Content-Security-Policy must allow 'wasm-unsafe-eval'`, { cause });
+  });
+  modules.set(location, module);
+  return module;
+}
+
+export async function loadWith<Loaded extends Disposable>(
+  open: (module: WebAssembly.Module, file: Uint8Array[]) => Promise<Loaded>,
+  source: ModelSource = defaultModel,
+  options: LoadOptions = {},
+  readLocal?: ReadLocal,
+): Promise<Loaded> {
+  checkKeys(options, ['onProgress', 'signal', 'cache', 'wasm']);
+  const { onProgress, signal } = options;
+  if (onProgress !== undefined && typeof onProgress !== 'function') throw invalid('onProgress', 'a function', onProgress);
+  if (signal !== undefined && typeof signal?.aborted !== 'boolean') throw invalid('signal', 'an AbortSignal', signal);
+  const named = (error: unknown) => Promise.reject(naming(nameOf(source), error) as Error);
+  // One failure stops the other download too.
+  const stop = new AbortController();
+  const forward = () => stop.abort();
+  signal?.addEventListener('abort', forward);
+  let loaded: Loaded | undefined;
+  try {
+    signal?.throwIfAborted();
+    const stoppable = { ...options, signal: stop.signal };
+    const [module, file] = await Promise.all([compile(stoppable, readLocal), download(source, stoppable, readLocal).catch(named)]);
+    const total = file.reduce((size, part) => size + part.length, 0);
+    signal?.throwIfAborted();
+    loaded = await open(module, file).catch(named);
+    signal?.throwIfAborted();
+    onProgress?.({ loaded: total, total });
+    return loaded;
+  } catch (error) {
+    stop.abort();
+    loaded?.dispose();
+    throw signal?.aborted ? new KenningError('aborted', 'loading was aborted', { cause: signal.reason }) : error;
+  } finally {
+    signal?.removeEventListener('abort', forward);
+  }
+}

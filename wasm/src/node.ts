@@ -1,0 +1,9 @@
+// The entry in Node, which adds files. The browser's entry must name no Node module.
+import type * as browser from './index.js';
+import { loadWith } from './loading.js';
+import { Model } from './model.js';
+import { readLocal } from './read-local.js';
+
+export { KenningError } from './errors.js';
+
+export const load: typeof browser.load = (source, options) => loadWith(Model.open, source, options, readLocal);

@@ -1,0 +1,147 @@
+/** Methods that give a dense vector. Every model has them. */
+export type DenseMethod = 'auto' | 'tim' | 'add' | 'multiply' | 'observed';
+
+/** Methods whose score can be explained. They need a model with count spaces, such as `en-full`. */
+export type SparseMethod = 'apt-union' | 'apt-intersection' | 'window-add' | 'window-multiply';
+
+export type Method = DenseMethod | SparseMethod;
+
+export type PhraseType =
+  'adjective-noun' | 'noun-noun' | 'verb-object' | 'subject-verb' | 'adverb-modifier' | 'prepositional';
+
+/** Distributional inference: each word borrows its neighbours' features before composition. */
+export interface Inference {
+  /** How many neighbours, at most as many as the model lists. 0 turns inference off. */
+  neighbors?: number | undefined;
+  /** Where neighbours come from. The default is `top`. */
+  retrieval?: 'top' | 'density' | 'wordnet' | 'dense' | 'offset' | undefined;
+  /** The weight of a word's own vector against each neighbour's. The default is the number of neighbours. */
+  alpha?: number | undefined;
+}
+
+export interface EmbedOptions {
+  /** The default is `auto`. */
+  method?: DenseMethod | undefined;
+  /** The type of the phrase, in place of the analyzer's guess. */
+  type?: PhraseType | undefined;
+}
+
+export interface ScoreOptions extends Omit<EmbedOptions, 'method'> {
+  /** The default is `auto`, or for `explain`, `apt-intersection`. */
+  method?: Method | undefined;
+  /** For the sparse methods. */
+  inference?: Inference | undefined;
+  /** How an intersection combines the two weights of a shared feature. */
+  merge?: 'add' | 'min' | 'product' | undefined;
+}
+
+export interface ListOptions extends ScoreOptions {
+  /** The most results. The default is 10 for `neighbors`, and otherwise all. */
+  limit?: number | undefined;
+}
+
+export interface SearchOptions {
+  /** The most results. The default is 10. */
+  limit?: number | undefined;
+  /** The lowest score to return. */
+  minScore?: number | undefined;
+}
+
+export interface DuplicateOptions {
+  /** The lowest score at which two texts are duplicates. The default is 0.85. */
+  minScore?: number | undefined;
+}
+
+export interface Neighbor {
+  text: string;
+  /** From -1 to 1. */
+  score: number;
+}
+
+export interface Match extends Neighbor {
+  /** The text's position among the candidates, or among all texts ever added to an index. */
+  index: number;
+}
+
+export interface Token {
+  /** As it was written. */
+  text: string;
+  lemma: string;
+  /** A Universal Dependencies part of speech, such as `NOUN`. */
+  tag: string;
+  /** Its head's position among the tokens, or -1 for the root of a sentence. */
+  head: number;
+  /** A Universal Dependencies relation, such as `obj`. */
+  relation: string;
+  /** False if the model lacks the word, so that its vector comes from its spelling. */
+  known: boolean;
+  /** What a typo was read as. */
+  correction?: string;
+  /** The type of the phrase that it makes with its head. */
+  type?: PhraseType;
+}
+
+export interface Analysis {
+  tokens: Token[];
+}
+
+export interface Feature {
+  /** Dependency steps joined by `»`, where `_` marks a step up to a head. Empty in the window space. */
+  path: string;
+  word: string;
+  /** For a person: "is the object of build". */
+  description: string;
+  /** Its part of the score. */
+  share: number;
+  /** True if either text has the feature only through inference. */
+  inferred: boolean;
+  /** The neighbours that an inferred feature came from. */
+  from: string[];
+}
+
+export interface Explanation {
+  score: number;
+  /** Largest share first. Their shares and `rest` add up to `score`. */
+  features: Feature[];
+  /** The share of the features that `limit` left out. */
+  rest: number;
+  /** How many features there were before `limit`. */
+  featureCount: number;
+}
+
+export interface ModelInfo {
+  name: string;
+  methods: Method[];
+  /** The phrase types that have a tensor. */
+  types: PhraseType[];
+  dimensions: number;
+  vocabularySize: number;
+  /** How many phrases `neighbors` can offer. */
+  phrases: number;
+  /** The size of the model file. */
+  bytes: number;
+  formatVersion: number;
+  /** The model's data sources and licences. */
+  credits: string;
+}
+
+export type Bytes = ArrayBuffer | ArrayBufferView;
+
+/** A URL, a path (in Node), or the model file itself. */
+export type ModelSource = string | URL | Bytes | Blob | Response;
+
+export interface Progress {
+  /** Bytes so far, after any decompression. It never falls or passes `total`. */
+  loaded: number;
+  total: number;
+}
+
+export interface LoadOptions {
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Aborting rejects at once, with the code `aborted`. */
+  signal?: AbortSignal | undefined;
+  /** By default the browser keeps a download, and asks the server on each load whether it is still current. */
+  cache?: boolean | undefined;
+  /** Where `kenning.wasm` is, if you serve it from somewhere else than the package. */
+  wasm?: string | URL | undefined;
+}

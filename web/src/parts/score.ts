@@ -1,0 +1,29 @@
+import { formatScore, html } from '../dom.js';
+
+// These bands follow the guide to thresholds in docs/api.md.
+const READINGS: [least: number, words: string][] = [
+  [0.85, 'Nearly the same meaning'],
+  [0.6, 'Close in meaning'],
+  [0.4, 'Related'],
+  [0.2, 'Loosely related'],
+  [-0.005, 'Unrelated'],
+];
+
+export function readingOf(score: number): string {
+  return READINGS.find(([least]) => score >= least)?.[1] ?? 'Unrelated. Below zero is chance, not opposite meaning';
+}
+
+/** A bar from zero, on a scale from `lowest` to 1. */
+export function bar(value: number, lowest = 0, kind = ''): HTMLElement {
+  const place = (at: number) => (100 * (Math.max(at, lowest) - lowest)) / (1 - lowest);
+  const fill = html('span', { class: `fill ${value < 0 ? 'negative' : kind}` });
+  fill.style.left = `${place(Math.min(0, value))}%`;
+  fill.style.width = `${Math.abs(place(value) - place(0))}%`;
+  const zero = html('span', { class: 'zero' });
+  zero.style.left = `${place(0)}%`;
+  return html('span', { class: 'bar', 'aria-hidden': 'true' }, fill, lowest < 0 && zero);
+}
+
+export function headline(score: number, reading: string): Node[] {
+  return [html('strong', { class: 'number' }, formatScore(score)), html('span', { class: 'reading' }, reading)];
+}

@@ -7,7 +7,8 @@ namespace {
 
 // The dense methods in the order of `DenseMethod`, then each sparse space's union and intersection.
 constexpr std::array<std::string_view, 9> kMethods = {
-    "auto", "tim", "add", "multiply", "observed", "apt-union", "apt-intersection", "window-add", "window-multiply"};
+    "auto",           "tim", "add", "multiply", "observed", "apt-union", "apt-intersection", "window-add",
+    "window-multiply"};
 constexpr size_t kFirstTyped = 5;
 constexpr size_t kFirstWindow = 7;
 constexpr std::array<std::string_view, 5> kRetrievals = {"top", "density", "wordnet", "dense", "offset"};
@@ -17,10 +18,12 @@ constexpr size_t kMostTokensKept = 4096;
 constexpr float kMaxAlpha = 1e6F;
 
 Container openModel(const std::string& bytes) {
-  if (bytes.size() > kMaxModelBytes) throw Error(errors::kLimitExceeded, "a model may have at most 1 GB. Use `kenning pack`");
+  if (bytes.size() > kMaxModelBytes)
+    throw Error(errors::kLimitExceeded, "a model may have at most 1 GB. Use `kenning pack`");
   Container file(bytes);
   std::vector<std::string_view> known(Analyzer::kSections.begin(), Analyzer::kSections.end());
-  known.insert(known.end(), {Vocabulary::kSection, Speller::kSection, PhraseList::kSection, DenseSpace::kSection});
+  known.insert(known.end(),
+               {Vocabulary::kSection, Speller::kSection, PhraseList::kSection, DenseSpace::kSection});
   for (const std::string_view tag : known) static_cast<void>(file.open(tag));
   file.requireOnly(known);
   return file;
@@ -31,15 +34,20 @@ StringTable openRareWords(const Container& file) {
   return StringTable(section);
 }
 
-std::optional<SparseSpace> openSparse(const Container& file, std::string_view tag, const Vocabulary& vocabulary) {
+std::optional<SparseSpace> openSparse(const Container& file, std::string_view tag,
+                                      const Vocabulary& vocabulary) {
   return file.has(tag) ? std::optional(SparseSpace(file.open(tag), vocabulary.size())) : std::nullopt;
 }
 
 SparseSettings sparseSettings(size_t method, const Options& options) {
-  SparseSettings settings{.typed = method < kFirstWindow, .intersection = {}, .neighbors = options.neighbors, .alpha = options.alpha};
+  SparseSettings settings{.typed = method < kFirstWindow,
+                          .intersection = {},
+                          .neighbors = options.neighbors,
+                          .alpha = options.alpha};
   if ((method - kFirstTyped) % 2 == 1) settings.intersection = settings.typed ? Merge::Add : Merge::Product;
   if (!options.merge.empty()) {
-    if (!settings.intersection) throw Error(errors::kInvalidArgument, "merge applies only to an intersection");
+    if (!settings.intersection)
+      throw Error(errors::kInvalidArgument, "merge applies only to an intersection");
     settings.intersection = static_cast<Merge>(positionOfName(options.merge, kMerges, "merge"));
   }
   if (!options.retrieval.empty()) {
@@ -76,7 +84,8 @@ Engine::Loan::Loan(const Engine& engine) : engine_(engine), scratch_(engine.spar
 
 Engine::Loan::~Loan() {
   // After a failure the sum may not be zeros, and after a long text the memory is better freed.
-  if (std::uncaught_exceptions() > exceptionsBefore_ || scratch_->reading.tokens.capacity() > kMostTokensKept) return;
+  if (std::uncaught_exceptions() > exceptionsBefore_ || scratch_->reading.tokens.capacity() > kMostTokensKept)
+    return;
   scratch_.reset(engine_.spare_.exchange(scratch_.release()));
 }
 
@@ -97,7 +106,8 @@ Query Engine::resolve(const Options& options) const {
     return query;
   }
   if (options.neighbors || options.alpha || !options.retrieval.empty() || !options.merge.empty()) {
-    throw Error(errors::kInvalidArgument, "inference and merge options need a sparse method, such as apt-intersection");
+    throw Error(errors::kInvalidArgument,
+                "inference and merge options need a sparse method, such as apt-intersection");
   }
   query.method = static_cast<DenseMethod>(method);
   return query;
@@ -106,8 +116,9 @@ Query Engine::resolve(const Options& options) const {
 Query Engine::resolveDense(const Options& options) const {
   const Query query = resolve(options);
   if (query.sparse() != nullptr) {
-    throw Error(errors::kUnsupportedMethod, options.method + " gives no dense vector. Use it with similarity, rank, "
-                                            "neighbors or explain");
+    throw Error(errors::kUnsupportedMethod, options.method +
+                                                " gives no dense vector. Use it with similarity, rank, "
+                                                "neighbors or explain");
   }
   return query;
 }
@@ -115,7 +126,8 @@ Query Engine::resolveDense(const Options& options) const {
 const SparseSpace& Engine::spaceFor(const SparseSettings& settings) const {
   const auto& space = settings.typed ? typed : window;
   if (!space) {
-    throw Error(errors::kUnsupportedMethod, std::string("this model has no ") + (settings.typed ? "APT" : "window") +
+    throw Error(errors::kUnsupportedMethod, std::string("this model has no ") +
+                                                (settings.typed ? "APT" : "window") +
                                                 " space. Load en-full, or build a model with one");
   }
   return *space;
@@ -159,9 +171,10 @@ Scorer::Scorer(const Engine& engine, const Query& query, std::string_view text, 
 
 float Scorer::score(std::string_view text, std::optional<PhraseType> type) {
   query_.type = type;
-  const float cosine = query_.sparse() != nullptr
-                           ? dot(sparse, engine_.embedSparse(text, query_, scratch_))
-                           : engine_.embed(text, query_, scratch_).dot(DenseRef(dense.data(), std::ssize(dense)));
+  const float cosine =
+      query_.sparse() != nullptr
+          ? dot(sparse, engine_.embedSparse(text, query_, scratch_))
+          : engine_.embed(text, query_, scratch_).dot(DenseRef(dense.data(), std::ssize(dense)));
   return std::clamp(cosine, -1.0F, 1.0F) + 0.0F;  // The sum turns -0 into 0.
 }
 

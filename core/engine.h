@@ -96,7 +96,8 @@ class Scorer {
   Scratch& scratch_;
 };
 
-std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit, const Query& query);
+std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit,
+                                    const Query& query);
 
 Explanation explain(const Engine& engine, std::string_view a, std::optional<std::string_view> b, size_t limit,
                     const Query& query);

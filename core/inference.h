@@ -16,7 +16,9 @@ struct Scored {
 
 /// The `limit` best of `items`, best first, and by id where scores are equal.
 inline void keepBest(std::vector<Scored>& items, size_t limit) {
-  const auto better = [](const Scored& a, const Scored& b) { return a.score != b.score ? a.score > b.score : a.id < b.id; };
+  const auto better = [](const Scored& a, const Scored& b) {
+    return a.score != b.score ? a.score > b.score : a.id < b.id;
+  };
   if (limit < items.size()) {
     std::ranges::nth_element(items, items.begin() + static_cast<ptrdiff_t>(limit), better);
     items.resize(limit);
@@ -43,8 +45,9 @@ inline std::vector<Scored> bestOf(std::span<const float> scores, size_t limit, f
 /// cosine distance.
 inline size_t densityWindow(std::span<const Scored> nearest) {
   constexpr float kWidening = 1.1F;
-  return static_cast<size_t>(std::ranges::count_if(
-      nearest, [&](const Scored& neighbor) { return 1 - neighbor.score <= kWidening * std::max(0.0F, 1 - nearest[0].score); }));
+  return static_cast<size_t>(std::ranges::count_if(nearest, [&](const Scored& neighbor) {
+    return 1 - neighbor.score <= kWidening * std::max(0.0F, 1 - nearest[0].score);
+  }));
 }
 
 /// The first `count` of `nearest`, each with the paper's weight of 1.
@@ -66,8 +69,9 @@ void infer(uint32_t word, std::span<const Scored> neighbors, std::optional<float
   add(word, neighbors.empty() ? 1 : alpha.value_or(total));
 }
 
-/// The whole algorithm. `Space` is copyable, and has `size()`, a `Sum` from `newSum()`, `add(sum, word, weight)`
-/// and `store(word, sum)`, which also empties the sum. `online` lets later words see the enriched earlier ones.
+/// The whole algorithm. `Space` is copyable, and has `size()`, a `Sum` from `newSum()`, `add(sum, word,
+/// weight)` and `store(word, sum)`, which also empties the sum. `online` lets later words see the enriched
+/// earlier ones.
 template <class Space, class NeighborsOf>
 void enrich(Space& space, const NeighborsOf& neighborsOf, std::optional<float> alpha, bool online) {
   const std::optional<Space> original = online ? std::nullopt : std::optional(space);

@@ -34,17 +34,19 @@ std::vector<float> Model::embed(std::string_view text, const Options& options) c
   return vector;
 }
 
-void Model::embedAll(std::span<const std::string_view> texts, std::span<float> out, const Options& options) const {
+void Model::embedAll(std::span<const std::string_view> texts, std::span<float> out,
+                     const Options& options) const {
   const Query query = engine_->resolveDense(options);
-  if (out.size() != texts.size() * dimensions()) throw Error(errors::kInvalidArgument, "the output has the wrong size");
+  if (out.size() != texts.size() * dimensions())
+    throw Error(errors::kInvalidArgument, "the output has the wrong size");
   const Engine::Loan scratch(*engine_);
   for (size_t i = 0; i < texts.size(); ++i) {
     std::copy_n(engine_->embed(texts[i], query, *scratch).data(), dimensions(), &out[i * dimensions()]);
   }
 }
 
-std::vector<Match> Model::rank(std::string_view query, std::span<const std::string_view> candidates, size_t limit,
-                               const Options& options) const {
+std::vector<Match> Model::rank(std::string_view query, std::span<const std::string_view> candidates,
+                               size_t limit, const Options& options) const {
   const Query resolved = engine_->resolve(options);
   const Engine::Loan scratch(*engine_);
   Scorer scorer(*engine_, resolved, query, *scratch);
@@ -59,7 +61,8 @@ std::vector<Match> Model::rank(std::string_view query, std::span<const std::stri
 
 std::vector<Neighbor> Model::neighbors(std::string_view text, size_t limit, const Options& options) const {
   if (limit > kMaxNeighbors) {
-    throw Error(errors::kLimitExceeded, "at most " + std::to_string(kMaxNeighbors) + " neighbours can be listed");
+    throw Error(errors::kLimitExceeded,
+                "at most " + std::to_string(kMaxNeighbors) + " neighbours can be listed");
   }
   return findNeighbors(*engine_, text, limit, engine_->resolve(options));
 }
@@ -86,12 +89,14 @@ std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& 
   return tokens;
 }
 
-Explanation Model::explain(std::string_view a, std::optional<std::string_view> b, size_t limit, const Options& options) const {
+Explanation Model::explain(std::string_view a, std::optional<std::string_view> b, size_t limit,
+                           const Options& options) const {
   Options sparse = options;
   if (sparse.method.empty()) sparse.method = "apt-intersection";
   const Query query = engine_->resolve(sparse);
   if (query.sparse() == nullptr) {
-    throw Error(errors::kUnsupportedMethod, options.method + " has no features to show. Use a sparse method, such as apt-union");
+    throw Error(errors::kUnsupportedMethod,
+                options.method + " has no features to show. Use a sparse method, such as apt-union");
   }
   return kenning::explain(*engine_, a, b, limit, query);
 }

@@ -40,13 +40,16 @@ val guarded(const Action& action) {
   } catch (const Error& error) {
     fail(error.code(), error.what());
   } catch (const std::exception&) {  // bad_alloc or length_error
-    fail(errors::kOutOfMemory.name, "WebAssembly ran out of memory. Dispose of an index, or pass fewer texts at once");
+    fail(errors::kOutOfMemory.name,
+         "WebAssembly ran out of memory. Dispose of an index, or pass fewer texts at once");
   }
   return failure;
 }
 
 /// JavaScript passes Infinity for no limit.
-size_t toLimit(double limit) { return limit < static_cast<double>(kNoLimit) ? static_cast<size_t>(limit) : kNoLimit; }
+size_t toLimit(double limit) {
+  return limit < static_cast<double>(kNoLimit) ? static_cast<size_t>(limit) : kNoLimit;
+}
 
 class Session {
  public:
@@ -70,7 +73,8 @@ class Session {
   }
 
   /// For the calls that follow. A negative number or an empty string means the default.
-  void setOptions(std::string method, std::string type, double neighbors, float alpha, std::string retrieval, std::string merge) {
+  void setOptions(std::string method, std::string type, double neighbors, float alpha, std::string retrieval,
+                  std::string merge) {
     options_ = {std::move(method),
                 std::move(type),
                 neighbors < 0 ? std::nullopt : std::optional(static_cast<uint32_t>(toLimit(neighbors))),
@@ -93,7 +97,8 @@ class Session {
   }
 
   val rank(double limit) {
-    return onTexts([&](Texts texts) { return model_->rank(texts[0], texts.subspan(1), toLimit(limit), options_); });
+    return onTexts(
+        [&](Texts texts) { return model_->rank(texts[0], texts.subspan(1), toLimit(limit), options_); });
   }
 
   val neighbors(double limit) {
@@ -106,7 +111,8 @@ class Session {
 
   val explain(double limit) {
     return onTexts([&](Texts texts) {
-      return model_->explain(texts[0], texts.size() > 1 ? std::optional(texts[1]) : std::nullopt, toLimit(limit), options_);
+      return model_->explain(texts[0], texts.size() > 1 ? std::optional(texts[1]) : std::nullopt,
+                             toLimit(limit), options_);
     });
   }
 
@@ -123,7 +129,8 @@ class Session {
   }
 
   val search(uint32_t index, double limit, float minScore) {
-    return onTexts([&](Texts texts) { return indexes_.at(index).search(texts[0], toLimit(limit), minScore); });
+    return onTexts(
+        [&](Texts texts) { return indexes_.at(index).search(texts[0], toLimit(limit), minScore); });
   }
 
   val duplicates(uint32_t index, float minScore) {
@@ -138,7 +145,9 @@ class Session {
     });
   }
 
-  bool remove(uint32_t index, double text) { return indexes_.at(index).remove(static_cast<uint32_t>(toLimit(text))); }
+  bool remove(uint32_t index, double text) {
+    return indexes_.at(index).remove(static_cast<uint32_t>(toLimit(text)));
+  }
   void truncate(uint32_t index, uint32_t text) { indexes_.at(index).truncate(text); }
   [[nodiscard]] size_t size(uint32_t index) const { return indexes_.at(index).size(); }
   void disposeIndex(uint32_t index) { indexes_.erase(index); }
@@ -156,8 +165,8 @@ class Session {
 
   uint32_t keep(TextIndex index) { return indexes_.emplace(nextIndex_++, std::move(index)).first->first; }
 
-  /// The input holds a count, each text's length in UTF-16 units, and the texts in UTF-8 with a byte after each.
-  /// JavaScript can then encode any number of texts in one step.
+  /// The input holds a count, each text's length in UTF-16 units, and the texts in UTF-8 with a byte after
+  /// each. JavaScript can then encode any number of texts in one step.
   template <class Action>
   val onTexts(const Action& action) {
     return guarded([&] {

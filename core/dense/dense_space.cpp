@@ -4,7 +4,6 @@ namespace kenning {
 namespace {
 
 constexpr std::string_view kNegationMark = "not";
-constexpr std::string_view kSubjectMark = "subject";
 
 // The workspace's slots. A tree's node at depth n is in `kTotal + n`.
 enum Slot : uint8_t { kDependent, kHead, kExtra, kTotal };
@@ -21,7 +20,8 @@ class DenseSpace::TreeComposer {
   DenseRef run() {
     slot(kTotal).setZero();
     foldTrees(
-        reading_, [this](uint32_t token, size_t depth) { space_.leaf(reading_, token, slot(kTotal + depth)); },
+        reading_,
+        [this](uint32_t token, size_t depth) { space_.leaf(reading_, token, slot(kTotal + depth)); },
         [this](uint32_t token, size_t depth) {
           if (method_ != DenseMethod::Observed) mark(token, slot(kTotal + depth));
           attach(token, slot(kTotal + depth), slot(kTotal + depth - 1));
@@ -43,13 +43,18 @@ class DenseSpace::TreeComposer {
         negated = true;
       } else if (dependent.relation == Relation::Particle) {
         particle = &dependent;
-      } else if (dependent.relation == Relation::Case && blend.prepositionAngle != 0) {
+      } else if (dependent.relation == Relation::Case) {
         turn(node, dependent.lemma, blend.prepositionAngle);
       }
     }
     if (particle != nullptr) turn(node, particle->lemma, blend.particleAngle);
     if (negated) turn(node, kNegationMark, blend.negationAngle);
-    if (reading_.typeAt(token) == PhraseType::SubjectVerb) turn(node, kSubjectMark, blend.subjectAngle);
+    // A learned tensor stays close to the sum, so by itself it would hardly tell "house boat" from "boat
+    // house".
+    const auto type = reading_.typeAt(token);
+    if (!type || method_ != DenseMethod::Auto) return;
+    const PhraseType role = type == PhraseType::NounNoun ? PhraseType::AdjectiveNoun : *type;
+    turn(node, shapeOf(role).name, blend.roleAngle[static_cast<size_t>(*type)]);
   }
 
   /// The word that a node still is, if it has taken no dependent before `next`.
@@ -69,7 +74,8 @@ class DenseSpace::TreeComposer {
     const float dependentLength = dependent.norm();
     const float headLength = head.norm();
     // 1 for parts of equal weight, and near 0 where one hardly counts.
-    const float balance = 2 * dependentLength * headLength / (dependentLength * dependentLength + headLength * headLength + 1e-12F);
+    const float balance = 2 * dependentLength * headLength /
+                          (dependentLength * dependentLength + headLength * headLength + 1e-12F);
     const float tensorWeight = isAuto ? balance * space_.blend.tensor[static_cast<size_t>(*type)] : 1;
 
     DenseRef extra = slot(kExtra);
@@ -84,9 +90,10 @@ class DenseSpace::TreeComposer {
     const float length = head.norm();
     const float sumWeight = isAuto ? 1 : 0;
     if (useTensor) head = sumWeight * head + length * tensorWeight * extra;
-    const uint32_t phrase = method_ == DenseMethod::Tim
-                                ? kNone
-                                : space_.phrases_->findLearned({*type, reading_.words[token], reading_.words[headToken]});
+    const uint32_t phrase =
+        method_ == DenseMethod::Tim
+            ? kNone
+            : space_.phrases_->findLearned({*type, reading_.words[token], reading_.words[headToken]});
     if (phrase != kNone) observe(phrase, token, headToken, head, length);
     setLength(head, length);
   }
@@ -149,17 +156,20 @@ void DenseSpace::leaf(const Reading& reading, uint32_t token, DenseRef out) cons
   out *= blend.unknownWeight;
 }
 
-DenseRef DenseSpace::composePointwise(const Reading& reading, DenseMethod method, Workspace& workspace) const {
+DenseRef DenseSpace::composePointwise(const Reading& reading, DenseMethod method,
+                                      Workspace& workspace) const {
   DenseRef total = slot(workspace, kTotal);
   const DenseRef word = slot(workspace, kExtra);
   const auto isContentWord = [&](uint32_t token) {
-    return reading.tokens[token].isWord() && !vocabulary_->is(reading.words[token], Vocabulary::kFunctionWord);
+    return reading.tokens[token].isWord() &&
+           !vocabulary_->is(reading.words[token], Vocabulary::kFunctionWord);
   };
   total.setZero();
   bool multiplying = false;
   for (uint32_t token = 0; token < reading.tokens.size(); ++token) {
     leaf(reading, token, word);
-    // A weight does nothing in a product, so function words are left out of one, unless there is nothing else.
+    // A weight does nothing in a product, so function words are left out of one, unless there is nothing
+    // else.
     if (method == DenseMethod::Multiply && isContentWord(token)) {
       total = std::exchange(multiplying, true) ? total.cwiseProduct(word).eval() : word.eval();
       setLength(total, 1);
@@ -172,7 +182,8 @@ DenseRef DenseSpace::composePointwise(const Reading& reading, DenseMethod method
 
 DenseRef DenseSpace::compose(const Reading& reading, DenseMethod method, Workspace& workspace) const {
   const bool pointwise = method == DenseMethod::Add || method == DenseMethod::Multiply;
-  DenseRef result = pointwise ? composePointwise(reading, method, workspace) : TreeComposer(*this, reading, method, workspace).run();
+  DenseRef result = pointwise ? composePointwise(reading, method, workspace)
+                              : TreeComposer(*this, reading, method, workspace).run();
   result.tail(result.size() - static_cast<Eigen::Index>(dimensions)).setZero();
   setLength(result, 1);
   return result;

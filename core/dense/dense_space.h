@@ -20,7 +20,8 @@ struct Blend {
   float negationAngle = 0;
   float particleAngle = 0;
   float prepositionAngle = 0;
-  float subjectAngle = 0;
+  std::array<float, kPhraseTypeCount>
+      roleAngle{};  ///< In `auto`, by which a dependent is marked with its type.
 };
 
 class DenseSpace {

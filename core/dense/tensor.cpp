@@ -9,7 +9,10 @@ constexpr size_t kRecentWords = 64;
 }  // namespace
 
 Tensor::Tensor(SectionReader& section, size_t dimensions)
-    : form(static_cast<TensorForm>(section.numberIn(0, 1))), rank(section.numberIn(1, 1024)), identityWeight(section.value<float>()), dimensions_(dimensions) {
+    : form(static_cast<TensorForm>(section.numberIn(0, 1))),
+      rank(section.numberIn(1, 1024)),
+      identityWeight(section.value<float>()),
+      dimensions_(dimensions) {
   const bool sliced = form == TensorForm::Sliced;
   const size_t width = widthFor(dimensions);
   for (Layer& layer : factors) layer = Layer(section, sliced ? dimensions * rank : rank, width);
@@ -51,7 +54,8 @@ void Tensor::apply(const Operand& dependent, const Operand& head, Workspace& wor
     const float identityTerm = identityWeight * dependent.vector.dot(head.vector);
     output.apply(input, 1, kUnit, out.data());
     for (size_t i = 0; i < dimensions_; ++i) {
-      out.data()[i] += Values(products.data() + i * rank, static_cast<Eigen::Index>(rank)).sum() + identityTerm;
+      out.data()[i] +=
+          Values(products.data() + i * rank, static_cast<Eigen::Index>(rank)).sum() + identityTerm;
     }
   }
   setLength(out, 1);

@@ -11,7 +11,8 @@ void addSignature(std::string_view piece, uint64_t kind, DenseRef out) {
   for (uint64_t i = 0; i < kHashes; ++i) {
     uint64_t bits = hashBytes(piece, kind * kHashes + i);
     for (int part = 0; part < 4; ++part, bits >>= 16U) {
-      const auto place = static_cast<Eigen::Index>((bits & 0x7FFFU) * static_cast<uint64_t>(out.size()) >> 15U);
+      const auto place =
+          static_cast<Eigen::Index>((bits & 0x7FFFU) * static_cast<uint64_t>(out.size()) >> 15U);
       out[place] += (bits & 0x8000U) != 0 ? 1.0F : -1.0F;
     }
   }
@@ -34,6 +35,7 @@ void spell(std::string_view form, DenseRef out) {
 }
 
 void turn(DenseRef vector, std::string_view mark, float angle) {
+  if (angle == 0) return;
   const float cosine = std::cos(angle);
   const float sine = std::sin(angle);
   const uint64_t directions = hashBytes(mark);

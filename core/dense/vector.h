@@ -6,13 +6,16 @@
 
 namespace kenning {
 
-/// A dense vector at query time. Its size is the model's dimensions rounded up to `kWidthMultiple`, with zeros.
+/// A dense vector at query time. Its size is the model's dimensions rounded up to `kWidthMultiple`, with
+/// zeros.
 using DenseRef = Eigen::Map<Eigen::VectorXf>;
 
 inline constexpr size_t kWidthMultiple = 32;
 inline constexpr size_t kMaxDimensions = 1024;
 
-constexpr size_t widthFor(size_t dimensions) { return (dimensions + kWidthMultiple - 1) / kWidthMultiple * kWidthMultiple; }
+constexpr size_t widthFor(size_t dimensions) {
+  return (dimensions + kWidthMultiple - 1) / kWidthMultiple * kWidthMultiple;
+}
 
 /// Gives `vector` this length. One with no direction becomes zeros, so that no result is ever NaN.
 inline void setLength(DenseRef vector, float length) {

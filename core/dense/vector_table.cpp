@@ -21,7 +21,8 @@ HWY_INLINE float visitCodes(const uint8_t* codes, std::span<const float> scales,
     for (size_t plane = 0; plane < 8 / Bits; ++plane, packed = hn::ShiftRight<Bits>(packed)) {
       const size_t dimension = plane * bytes + i;
       const auto code = hn::ConvertTo(Floats(), hn::And(packed, hn::Set(Ints(), kMask)));
-      const auto values = hn::Mul(hn::Sub(code, hn::Set(Floats(), kMask / 2.0F)), hn::LoadU(Floats(), &scales[dimension]));
+      const auto values =
+          hn::Mul(hn::Sub(code, hn::Set(Floats(), kMask / 2.0F)), hn::LoadU(Floats(), &scales[dimension]));
       squares = hn::MulAdd(values, values, squares);
       visit(dimension, values);
     }
@@ -32,11 +33,13 @@ HWY_INLINE float visitCodes(const uint8_t* codes, std::span<const float> scales,
 
 }  // namespace
 
-VectorTable::VectorTable(SectionReader& section, size_t dimensions) : scales_(section.array<float>(widthFor(dimensions))) {
+VectorTable::VectorTable(SectionReader& section, size_t dimensions)
+    : scales_(section.array<float>(widthFor(dimensions))) {
   const auto usable = [](float scale) { return scale >= 1e-9F && scale <= 1e3F; };
-  section.require(std::ranges::all_of(scales_.first(dimensions), usable) &&
-                      std::ranges::all_of(scales_.subspan(dimensions), [](float scale) { return scale == 0; }),
-                  "a dimension's scale is out of range");
+  section.require(
+      std::ranges::all_of(scales_.first(dimensions), usable) &&
+          std::ranges::all_of(scales_.subspan(dimensions), [](float scale) { return scale == 0; }),
+      "a dimension's scale is out of range");
   size_t rows = 0;
   for (size_t tier = 0; tier < kTierBits.size(); ++tier) {
     const size_t rowBytes = scales_.size() * kTierBits[tier] / 8;
@@ -50,21 +53,24 @@ template <class Visit>
 HWY_INLINE float VectorTable::visitRow(size_t row, const Visit& visit) const {
   const size_t width = scales_.size();
   if (row < tierEnds_[0]) return visitCodes<8>(&codes_[0][row * width], scales_, visit);
-  if (row < tierEnds_[1]) return visitCodes<4>(&codes_[1][(row - tierEnds_[0]) * (width / 2)], scales_, visit);
+  if (row < tierEnds_[1])
+    return visitCodes<4>(&codes_[1][(row - tierEnds_[0]) * (width / 2)], scales_, visit);
   return visitCodes<2>(&codes_[2][(row - tierEnds_[1]) * (width / 4)], scales_, visit);
 }
 
 void VectorTable::decode(size_t row, float length, DenseRef out) const {
   float* values = out.data();
-  const float energy = visitRow(row, [values](size_t at, auto part) { hn::StoreU(part, Floats(), values + at); });
+  const float energy =
+      visitRow(row, [values](size_t at, auto part) { hn::StoreU(part, Floats(), values + at); });
   out *= length / std::sqrt(energy);
 }
 
 void VectorTable::scoreAll(const DenseRef& query, std::span<float> out) const {
   for (size_t row = 0; row < out.size(); ++row) {
     auto dot = hn::Zero(Floats());
-    const float energy =
-        visitRow(row, [&](size_t at, auto part) { dot = hn::MulAdd(part, hn::LoadU(Floats(), query.data() + at), dot); });
+    const float energy = visitRow(row, [&](size_t at, auto part) {
+      dot = hn::MulAdd(part, hn::LoadU(Floats(), query.data() + at), dot);
+    });
     out[row] = hn::ReduceSum(Floats(), dot) / std::sqrt(energy);
   }
 }

@@ -28,7 +28,9 @@ class VectorTable {
   void scoreAll(const DenseRef& query, std::span<float> out) const;
 
  private:
-  [[nodiscard]] size_t tierOf(size_t row) const { return row < tierEnds_[0] ? 0 : (row < tierEnds_[1] ? 1 : 2); }
+  [[nodiscard]] size_t tierOf(size_t row) const {
+    return row < tierEnds_[0] ? 0 : (row < tierEnds_[1] ? 1 : 2);
+  }
 
   /// Calls `visit(dimension, values)` for each SIMD vector of the row, and returns the row's squared length.
   template <class Visit>

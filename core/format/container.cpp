@@ -39,18 +39,21 @@ bool takeBlock(std::string_view& rest, std::string_view& block) {
 }
 
 [[noreturn]] void refuseForeignFile(std::string_view bytes) {
-  const std::string_view start = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF"), bytes.size()));
+  const std::string_view start =
+      bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF"), bytes.size()));
   if (start.starts_with('<')) {
-    throw Error(errors::kHtmlPage,
-                "found an HTML page, not a Kenning file. Check the address: many servers answer a missing file "
-                "with their index page");
+    throw Error(
+        errors::kHtmlPage,
+        "found an HTML page, not a Kenning file. Check the address: many servers answer a missing file "
+        "with their index page");
   }
   if (start.starts_with("version https://git-lfs")) {
     throw Error(errors::kLfsPointer, "found a Git LFS pointer, not the file itself. Run `git lfs pull`");
   }
   if (bytes.starts_with("\x1F\x8B")) {
-    throw Error(errors::kWrongFormat,
-                "found gzip data, not a Kenning file. Decompress it, or serve it with `Content-Encoding: gzip`");
+    throw Error(
+        errors::kWrongFormat,
+        "found gzip data, not a Kenning file. Decompress it, or serve it with `Content-Encoding: gzip`");
   }
   throw Error(errors::kWrongFormat,
               "this is not a Kenning file. To use word2vec, GloVe or fastText vectors, convert them with "
@@ -79,7 +82,8 @@ void checkHeader(std::string_view bytes) {
   const uint64_t length = wordAt(bytes, kLengthAt);
   if (length > bytes.size()) refuseCutOff(bytes.size(), std::to_string(length));
   if (length < bytes.size()) refuseDamaged("it is longer than its header says");
-  if (wordAt(bytes, kChecksumAt) != hashBytes(bytes.substr(kHeaderSize))) refuseDamaged("its checksum is wrong");
+  if (wordAt(bytes, kChecksumAt) != hashBytes(bytes.substr(kHeaderSize)))
+    refuseDamaged("its checksum is wrong");
 }
 
 }  // namespace
@@ -140,15 +144,17 @@ bool Container::has(std::string_view tag) const {
 SectionReader Container::open(std::string_view tag) const {
   const auto found = std::ranges::find(sections_, tag, &Section::tag);
   if (found == sections_.end()) {
-    throw Error(errors::kWrongFormat, "this Kenning file has no " + std::string(tag) +
-                                          " section. Check that a model, an analyzer and an index were not mixed up");
+    throw Error(errors::kWrongFormat,
+                "this Kenning file has no " + std::string(tag) +
+                    " section. Check that a model, an analyzer and an index were not mixed up");
   }
   return {found->tag, found->payload};
 }
 
 void Container::requireOnly(std::span<const std::string_view> known) const {
   for (const Section& section : sections_) {
-    if (section.tag[0] >= 'A' && section.tag[0] <= 'Z' && std::ranges::find(known, section.tag) == known.end()) {
+    if (section.tag[0] >= 'A' && section.tag[0] <= 'Z' &&
+        std::ranges::find(known, section.tag) == known.end()) {
       throw Error(errors::kNewerFormat, "the file needs section " + std::string(section.tag) +
                                             ", which this Kenning does not know. Upgrade Kenning");
     }

@@ -21,7 +21,8 @@ class IdList {
       wide_ = section.array<uint32_t>();
     }
     const auto below = [limit](size_t id) { return id < limit; };
-    section.require(std::ranges::all_of(narrow_, below) && std::ranges::all_of(wide_, below), "an id is out of range");
+    section.require(std::ranges::all_of(narrow_, below) && std::ranges::all_of(wide_, below),
+                    "an id is out of range");
   }
 
   static void write(std::span<const uint32_t> ids, size_t limit, ContainerWriter& out) {

@@ -3,6 +3,7 @@
 #include <ankerl/unordered_dense.h>
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,30 @@ namespace kenning {
 
 /// The id of nothing: a word that is not in a table, or the head of a root.
 inline constexpr uint32_t kNone = UINT32_MAX;
+
+/// The library's own hash needs 128-bit products, which WebAssembly lacks. Nothing stored depends on this
+/// one.
+struct WordHash {
+  using is_avalanching = void;
+
+  uint64_t operator()(std::string_view text) const {
+    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15U;
+    uint64_t hash = text.size();
+    const auto mix = [&hash](uint32_t part) { hash = (std::rotl(hash, 29) ^ part) * kOdd; };
+    const auto fourAt = [text](size_t at) {
+      uint32_t part = 0;
+      std::memcpy(&part, &text[at], sizeof part);
+      return part;
+    };
+    if (text.size() < 4) {
+      for (const char byte : text) mix(static_cast<uint8_t>(byte));
+    } else {
+      for (size_t at = 0; at + 4 < text.size(); at += 4) mix(fourAt(at));
+      mix(fourAt(text.size() - 4));
+    }
+    return hash ^ hash >> 32U;
+  }
+};
 
 /// A stored list of distinct strings, searchable by text. An id is a position in the list.
 class StringTable {
@@ -36,7 +61,7 @@ class StringTable {
   [[nodiscard]] const std::vector<std::string_view>& all() const { return strings_.values(); }
 
  private:
-  ankerl::unordered_dense::set<std::string_view> strings_;
+  ankerl::unordered_dense::set<std::string_view, WordHash> strings_;
 };
 
 }  // namespace kenning

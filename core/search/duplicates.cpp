@@ -28,21 +28,25 @@ Plan cheapestPlan(size_t count, float minScore) {
   for (uint32_t bits = 1; bits <= 20; ++bits) {
     const double found = std::min(0.9, std::pow(1.0 - differingShare(minScore), bits));
     const double rounds = std::ceil(std::log(kMissRate) / std::log1p(-found));
-    const double comparisons = rounds * rows * (kComparisonsToPlaceARow + rows / 2 * std::pow(kUnrelatedAgreement, bits));
-    if (found > 0 && std::exp2(bits) <= rows && comparisons < best.comparisons) best = {bits, static_cast<uint32_t>(rounds), comparisons};
+    const double comparisons =
+        rounds * rows * (kComparisonsToPlaceARow + rows / 2 * std::pow(kUnrelatedAgreement, bits));
+    if (found > 0 && std::exp2(bits) <= rows && comparisons < best.comparisons)
+      best = {bits, static_cast<uint32_t>(rounds), comparisons};
   }
   return best;
 }
 
 class Grouper {
  public:
-  Grouper(const VectorStore& store, float minScore) : store_(store), minScore_(minScore), leaders_(store.size()) {
+  Grouper(const VectorStore& store, float minScore)
+      : store_(store), minScore_(minScore), leaders_(store.size()) {
     std::iota(leaders_.begin(), leaders_.end(), 0);
     // Copies of one text would otherwise meet in every round, pair by pair.
     ankerl::unordered_dense::map<std::string_view, uint32_t> firstWithSignature;
     for (uint32_t id = 0; id < store.size(); ++id) {
       if (!store.hasDirection(id)) continue;
-      const auto [first, isNew] = firstWithSignature.emplace(asBytes(std::span<const uint64_t>(store.signature(id))), id);
+      const auto [first, isNew] =
+          firstWithSignature.emplace(asBytes(std::span<const uint64_t>(store.signature(id))), id);
       if (!isNew && store.cosine(id, first->second) == 1) {
         leaders_[id] = first->second;
       } else {
@@ -82,7 +86,9 @@ class Grouper {
       }
       groups[groupOf[leader]].push_back(id);
     }
-    std::ranges::sort(groups, [](const auto& a, const auto& b) { return a.size() != b.size() ? a.size() > b.size() : a[0] < b[0]; });
+    std::ranges::sort(groups, [](const auto& a, const auto& b) {
+      return a.size() != b.size() ? a.size() > b.size() : a[0] < b[0];
+    });
     return groups;
   }
 
@@ -95,7 +101,9 @@ class Grouper {
       const Signature& signature = store_.signature(distinct_[i]);
       const auto run = [&](uint32_t half, uint32_t length) {
         const uint64_t place = choice >> 8 * half;
-        return static_cast<uint32_t>(std::rotr(signature[2 * half + (place >> 6U & 1U)], static_cast<int>(place & 63U))) & ((1U << length) - 1);
+        return static_cast<uint32_t>(
+                   std::rotr(signature[2 * half + (place >> 6U & 1U)], static_cast<int>(place & 63U))) &
+               ((1U << length) - 1);
       };
       keys[i] = run(0, bits - bits / 2) << bits / 2 | run(1, bits / 2);
     }
@@ -108,7 +116,8 @@ class Grouper {
       if (hammingDistance(own, signatures_[other]) > farthest_) continue;
       const uint32_t a = leaderOf(ids_[first]);
       const uint32_t b = leaderOf(ids_[other]);
-      if (a != b && store_.cosine(ids_[first], ids_[other]) >= minScore_) leaders_[std::max(a, b)] = std::min(a, b);
+      if (a != b && store_.cosine(ids_[first], ids_[other]) >= minScore_)
+        leaders_[std::max(a, b)] = std::min(a, b);
     }
   }
 
@@ -132,7 +141,9 @@ std::vector<std::vector<uint32_t>> findDuplicates(const VectorStore& store, floa
   Grouper grouper(store, minScore);
   const Plan plan = cheapestPlan(grouper.distinctCount(), minScore);
   if (plan.comparisons > kMaxComparisons) {
-    throw Error(errors::kLimitExceeded, "so low a minScore over so many texts needs more than 100 billion comparisons. Raise minScore");
+    throw Error(
+        errors::kLimitExceeded,
+        "so low a minScore over so many texts needs more than 100 billion comparisons. Raise minScore");
   }
   for (uint32_t round = 0; round < plan.rounds; ++round) grouper.runRound(round, plan.bits);
   return grouper.groups();

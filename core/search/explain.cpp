@@ -11,8 +11,8 @@ std::string wordText(uint32_t word, const Engine& engine, const Reading& reading
 }
 
 /// Marks the features that this text would lack without inference, each with the neighbour that gave most.
-void traceInference(const Engine& engine, std::string_view text, Query query, std::span<const FeatureKey> keys,
-                    std::vector<Feature>& features, Scratch& scratch) {
+void traceInference(const Engine& engine, std::string_view text, Query query,
+                    std::span<const FeatureKey> keys, std::vector<Feature>& features, Scratch& scratch) {
   const SparseSettings settings = *query.sparse();
   std::get<SparseSettings>(query.method).neighbors = 0;
   const SparseVector observed = engine.embedSparse(text, query, scratch);
@@ -23,7 +23,8 @@ void traceInference(const Engine& engine, std::string_view text, Query query, st
   engine.composerFor(settings, scratch).forEachContribution(scratch.reading, [&](const auto& contribution) {
     for (const auto& [key, weight] : contribution.vector) {
       const auto found = strongest.find(key);
-      if (found != strongest.end() && weight > found->second.score) found->second = {contribution.neighbor, weight};
+      if (found != strongest.end() && weight > found->second.score)
+        found->second = {contribution.neighbor, weight};
     }
   });
   for (size_t i = 0; i < keys.size(); ++i) {
@@ -41,7 +42,8 @@ Explanation explain(const Engine& engine, std::string_view a, std::optional<std:
                     const Query& query) {
   const Engine::Loan scratch(engine);
   const SparseVector first = engine.embedSparse(a, query, *scratch);
-  const SparseVector shared = intersect(first, b ? engine.embedSparse(*b, query, *scratch) : first, Merge::Product);
+  const SparseVector shared =
+      intersect(first, b ? engine.embedSparse(*b, query, *scratch) : first, Merge::Product);
   std::vector<Scored> shares(shared.size());
   double total = 0;
   for (uint32_t i = 0; i < shares.size(); ++i) {
@@ -50,7 +52,8 @@ Explanation explain(const Engine& engine, std::string_view a, std::optional<std:
   }
   keepBest(shares, limit);
 
-  Explanation explanation{std::min(1.0F, static_cast<float>(total)), {}, 0, static_cast<uint32_t>(shared.size())};
+  Explanation explanation{
+      std::min(1.0F, static_cast<float>(total)), {}, 0, static_cast<uint32_t>(shared.size())};
   std::vector<FeatureKey> keys;
   for (const auto& [id, share] : shares) {
     const FeatureKey key = keys.emplace_back(shared[id].key);

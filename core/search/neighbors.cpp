@@ -5,6 +5,7 @@ namespace kenning {
 namespace {
 
 constexpr float kRuledOut = -2;
+constexpr size_t kMostWordsOfPhrase = 4;
 
 /// The length of a typical phrase's sum of two unit vectors.
 constexpr float kTypicalSumLength = 1.6F;
@@ -13,6 +14,7 @@ class NeighborSearch {
  public:
   NeighborSearch(const Engine& engine, std::string_view text, const Query& query, Scratch& scratch)
       : engine_(engine), vocabulary_(engine.vocabulary), scorer_(engine, query, text, scratch) {
+    for (const Token& token : scratch.reading.tokens) texts_.insert(token.form);
     for (const uint32_t word : scratch.reading.words) {
       if (word == kNone) continue;
       if (vocabulary_.is(word, Vocabulary::kOffensive)) hidden_ = Vocabulary::kUnlisted;
@@ -24,7 +26,8 @@ class NeighborSearch {
     wordScores_.resize(vocabulary_.size());
     engine.dense.wordVectors.scoreAll(vector, wordScores_);
     scorePhrases(vector);
-    if (query.sparse() != nullptr) wordScores_ = engine.spaceFor(*query.sparse()).scoreAll(scorer_.sparse, scratch.sum);
+    if (query.sparse() != nullptr)
+      wordScores_ = engine.spaceFor(*query.sparse()).scoreAll(scorer_.sparse, scratch.sum);
   }
 
   std::vector<Neighbor> best(size_t limit, size_t candidates) {
@@ -32,7 +35,7 @@ class NeighborSearch {
     for (uint32_t word = 0; word < wordScores_.size(); ++word) {
       if ((vocabulary_.flags(word) & hidden_) != 0) wordScores_[word] = kRuledOut;
     }
-    const size_t spare = 2 * std::min<size_t>(ownLemmas_.size(), 8);
+    const size_t spare = 2 * std::min(ownLemmas_.size(), kMostWordsOfPhrase);
     for (const auto& [word, score] : bestOf(wordScores_, candidates + spare, kRuledOut)) {
       if (!isOwn(word)) offer(std::string(vocabulary_.lemma(word)));
     }
@@ -56,12 +59,17 @@ class NeighborSearch {
   /// Also true of a word that is an inflection of the query's, such as "building" for "build".
   [[nodiscard]] bool isOwn(uint32_t word) const {
     const std::string_view lemma = vocabulary_.lemma(word);
-    return ownLemmas_.contains(lemma) ||
-           std::ranges::any_of(engine_.analyzer.lemmatizer().regularRules(), [&](const Lemmatizer::Rule& rule) {
-             const auto inflects = [&](std::string_view form, std::string_view base) { return rule.fits(form) && rule.apply(form) == base; };
-             return (rule.fits(lemma) && ownLemmas_.contains(rule.apply(lemma))) ||
-                    (ownLemmas_.size() == 1 && inflects(*ownLemmas_.begin(), lemma));
-           });
+    const auto isInflectionOf = [this](std::string_view form, std::string_view base) {
+      const uint32_t usual = vocabulary_.findForm(form);
+      return (usual != kNone && vocabulary_.lemma(usual) == base) ||
+             std::ranges::any_of(vocabulary_.regularRules(), [&](const Lemmatizer::Rule& rule) {
+               return rule.fits(form) && rule.apply(form) == base;
+             });
+    };
+    if (ownLemmas_.size() > kMostWordsOfPhrase) return ownLemmas_.contains(lemma);
+    return std::ranges::any_of(ownLemmas_, [&](std::string_view own) {
+      return lemma == own || isInflectionOf(lemma, own) || isInflectionOf(own, lemma);
+    });
   }
 
   void scorePhrases(const DenseRef& query) {
@@ -70,8 +78,10 @@ class NeighborSearch {
     for (uint32_t id = 0; id < phraseScores_.size(); ++id) {
       const Phrase phrase = engine_.phrases[id];
       const float bySum = (wordScores_[phrase.head] + wordScores_[phrase.dependent]) / kTypicalSumLength;
-      const bool hidden = ((vocabulary_.flags(phrase.head) | vocabulary_.flags(phrase.dependent)) & hidden_) != 0;
-      phraseScores_[id] = hidden ? kRuledOut : (id < engine_.phrases.learned() ? (bySum + phraseScores_[id]) / 2 : bySum);
+      const bool hidden =
+          ((vocabulary_.flags(phrase.head) | vocabulary_.flags(phrase.dependent)) & hidden_) != 0;
+      phraseScores_[id] =
+          hidden ? kRuledOut : (id < engine_.phrases.learned() ? (bySum + phraseScores_[id]) / 2 : bySum);
     }
   }
 
@@ -96,7 +106,8 @@ class NeighborSearch {
 
 }  // namespace
 
-std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit, const Query& query) {
+std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit,
+                                    const Query& query) {
   const Engine::Loan scratch(engine);
   // A sparse score costs about twenty dense ones.
   const size_t candidates = query.sparse() != nullptr ? limit + 6 : 2 * limit + 30;

@@ -19,16 +19,19 @@ inline constexpr uint32_t kSignatureBits = 256;
 Signature signatureOf(std::span<const int8_t> vector);
 
 inline uint32_t hammingDistance(const Signature& a, const Signature& b) {
-  return static_cast<uint32_t>(std::popcount(a[0] ^ b[0]) + std::popcount(a[1] ^ b[1]) + std::popcount(a[2] ^ b[2]) +
-                               std::popcount(a[3] ^ b[3]));
+  return static_cast<uint32_t>(std::popcount(a[0] ^ b[0]) + std::popcount(a[1] ^ b[1]) +
+                               std::popcount(a[2] ^ b[2]) + std::popcount(a[3] ^ b[3]));
 }
 
-inline float differingShare(float cosine) { return std::acos(std::clamp(cosine, -1.0F, 1.0F)) / std::numbers::pi_v<float>; }
+inline float differingShare(float cosine) {
+  return std::acos(std::clamp(cosine, -1.0F, 1.0F)) / std::numbers::pi_v<float>;
+}
 
 /// A distance that vectors with at least this cosine very seldom exceed: three deviations above the mean.
 inline uint32_t farthestLikely(float cosine) {
   const float share = differingShare(cosine);
-  return static_cast<uint32_t>(kSignatureBits * share + 3 * std::sqrt(kSignatureBits * share * (1 - share))) + 3;
+  return static_cast<uint32_t>(kSignatureBits * share + 3 * std::sqrt(kSignatureBits * share * (1 - share))) +
+         3;
 }
 
 }  // namespace kenning

@@ -82,7 +82,8 @@ struct TextIndex::State {
 };
 
 TextIndex::TextIndex(const Model& model, const Options& options)
-    : state_(std::make_unique<State>(State{model.engine_, options, model.engine_->resolveDense(options), VectorStore(widthFor(model.dimensions()))})) {}
+    : state_(std::make_unique<State>(State{model.engine_, options, model.engine_->resolveDense(options),
+                                           VectorStore(widthFor(model.dimensions()))})) {}
 
 TextIndex::TextIndex(TextIndex&& other) noexcept = default;
 TextIndex& TextIndex::operator=(TextIndex&& other) noexcept = default;
@@ -93,7 +94,8 @@ size_t TextIndex::size() const { return state_->vectors.size() - state_->removed
 uint32_t TextIndex::add(std::span<const std::string_view> texts) {
   const auto first = static_cast<uint32_t>(state_->vectors.size());
   if (texts.size() > kMaxIndexTexts - first) {
-    throw Error(errors::kLimitExceeded, "an index takes at most " + std::to_string(kMaxIndexTexts) + " texts, counting removed ones");
+    throw Error(errors::kLimitExceeded,
+                "an index takes at most " + std::to_string(kMaxIndexTexts) + " texts, counting removed ones");
   }
   try {
     const Engine::Loan scratch(*state_->engine);
@@ -126,18 +128,21 @@ bool TextIndex::remove(uint32_t index) {
 std::vector<Match> TextIndex::search(std::string_view query, size_t limit, float minScore) const {
   const Engine::Loan scratch(*state_->engine);
   std::vector<Match> matches;
-  for (const auto& [id, score] : state_->vectors.search(state_->engine->embed(query, state_->query, *scratch), limit, minScore)) {
+  for (const auto& [id, score] :
+       state_->vectors.search(state_->engine->embed(query, state_->query, *scratch), limit, minScore)) {
     matches.push_back({std::string(state_->texts[id]), id, score});
   }
   return matches;
 }
 
 std::vector<std::vector<Match>> TextIndex::duplicates(float minScore) const {
-  if (!(minScore > 0 && minScore <= 1)) throw Error(errors::kInvalidArgument, "minScore for duplicates must be above 0 and at most 1");
+  if (!(minScore > 0 && minScore <= 1))
+    throw Error(errors::kInvalidArgument, "minScore for duplicates must be above 0 and at most 1");
   std::vector<std::vector<Match>> groups;
   for (const std::vector<uint32_t>& ids : findDuplicates(state_->vectors, minScore)) {
     std::vector<Match>& group = groups.emplace_back();
-    for (const uint32_t id : ids) group.push_back({std::string(state_->texts[id]), id, state_->vectors.cosine(ids[0], id)});
+    for (const uint32_t id : ids)
+      group.push_back({std::string(state_->texts[id]), id, state_->vectors.cosine(ids[0], id)});
   }
   return groups;
 }
@@ -159,7 +164,8 @@ TextIndex TextIndex::load(const Model& model, const std::string& bytes) {
   SectionReader section = file.open(kSection);
   file.requireOnly({&kSection, 1});
   if (section.value<uint64_t>() != model.engine_->file.checksum()) {
-    throw Error(errors::kWrongModel, "this index was made with a different model. Load that model, or create the index again");
+    throw Error(errors::kWrongModel,
+                "this index was made with a different model. Load that model, or create the index again");
   }
   Options options;
   options.method = section.text();

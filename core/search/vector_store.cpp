@@ -32,8 +32,10 @@ float integerDot(const int8_t* a, const Integer* b, size_t width) {
 std::span<const int8_t> quantize(const DenseRef& vector, std::array<int8_t, kMaxDimensions>& codes) {
   std::array<int16_t, kMaxDimensions> rounded;  // NOLINT(*-member-init): filled next
   const auto width = static_cast<size_t>(vector.size());
-  toFixedPoint(vector.data(), width, INT8_MAX / std::max(vector.cwiseAbs().maxCoeff(), 1e-20F), rounded.data());
-  std::transform(rounded.begin(), rounded.begin() + vector.size(), codes.begin(), [](int16_t code) { return static_cast<int8_t>(code); });
+  toFixedPoint(vector.data(), width, INT8_MAX / std::max(vector.cwiseAbs().maxCoeff(), 1e-20F),
+               rounded.data());
+  std::transform(rounded.begin(), rounded.begin() + vector.size(), codes.begin(),
+                 [](int16_t code) { return static_cast<int8_t>(code); });
   return std::span(codes).first(width);
 }
 
@@ -45,7 +47,8 @@ void measureDistances(std::span<const Signature> signatures, const Signature& qu
 
 /// Calls `visit(position)` for each distance from `lowest` to `highest`. The size is a multiple of 32.
 template <class Visit>
-void forEachWithin(std::span<const uint8_t> distances, uint32_t lowest, uint32_t highest, const Visit& visit) {
+void forEachWithin(std::span<const uint8_t> distances, uint32_t lowest, uint32_t highest,
+                   const Visit& visit) {
   const auto start = hn::Set(Bytes(), static_cast<uint8_t>(lowest));
   const auto span = hn::Set(Bytes(), static_cast<uint8_t>(highest - lowest));
   for (size_t first = 0; first < distances.size(); first += hn::Lanes(Bytes())) {
@@ -60,7 +63,8 @@ void forEachWithin(std::span<const uint8_t> distances, uint32_t lowest, uint32_t
 
 void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
   if (size_ == blocks_.size() * kBlockRows) {
-    // Every allocation comes before any change. The first block grows by itself, so a small index stays small.
+    // Every allocation comes before any change. The first block grows by itself, so a small index stays
+    // small.
     Block block;
     const size_t rows = blocks_.empty() ? 0 : kBlockRows;
     block.signatures.reserve(rows);
@@ -72,7 +76,9 @@ void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
   const float energy = integerDot(codes.data(), codes.data(), width_);
   block.codes.insert(block.codes.end(), codes.begin(), codes.end());
   block.signatures.push_back(signatureOf(codes));
-  block.lengths.push_back(removed ? kRemoved : static_cast<uint16_t>(std::min(kRemoved - 1.0F, kLengthParts * std::sqrt(energy) + 0.5F)));
+  block.lengths.push_back(
+      removed ? kRemoved
+              : static_cast<uint16_t>(std::min(kRemoved - 1.0F, kLengthParts * std::sqrt(energy) + 0.5F)));
   ++size_;
 }
 
@@ -109,7 +115,8 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
   std::vector<Scored> best;
   const auto consider = [&](uint32_t id) {
     if (id >= size_ || isRemoved(id)) return;
-    const float score = std::clamp(integerDot(codes(id), fixed.data(), width_) * scale(id) * kQueryUnit, -1.0F, 1.0F);
+    const float score =
+        std::clamp(integerDot(codes(id), fixed.data(), width_) * scale(id) * kQueryUnit, -1.0F, 1.0F);
     if (score >= minScore) best.push_back({id, score});
   };
   if (size_ <= kAlwaysExactRows) {
@@ -121,7 +128,8 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
   std::array<int8_t, kMaxDimensions> queryCodes{};
   const Signature querySignature = signatureOf(quantize(query, queryCodes));
   std::vector<uint8_t> distances(blocks_.size() * kBlockRows, UINT8_MAX);
-  for (size_t i = 0; i < blocks_.size(); ++i) measureDistances(blocks_[i].signatures, querySignature, &distances[i * kBlockRows]);
+  for (size_t i = 0; i < blocks_.size(); ++i)
+    measureDistances(blocks_[i].signatures, querySignature, &distances[i * kBlockRows]);
   // Rings of growing distance. Each raises the score to beat, which brings the last ring needed nearer.
   constexpr uint32_t kFirstRing = 56;
   constexpr uint32_t kRingWidth = 12;
@@ -150,7 +158,8 @@ void VectorStore::read(SectionReader& section, size_t count) {
   const auto removed = section.array<uint32_t>();
   section.require(std::ranges::is_sorted(removed), "the removed texts are out of order");
   while (size_ < count) {
-    for (auto codes = section.array<int8_t>(std::min(kBlockRows, count - size_) * width_); !codes.empty(); codes = codes.subspan(width_)) {
+    for (auto codes = section.array<int8_t>(std::min(kBlockRows, count - size_) * width_); !codes.empty();
+         codes = codes.subspan(width_)) {
       addCodes(codes.first(width_), std::ranges::binary_search(removed, size_));
     }
   }

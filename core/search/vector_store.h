@@ -33,7 +33,9 @@ class VectorStore {
 
   /// False for a removed row, and for that of a text with no word in it.
   [[nodiscard]] bool hasDirection(uint32_t id) const { return length(id) != 0 && !isRemoved(id); }
-  [[nodiscard]] const Signature& signature(size_t id) const { return blocks_[id / kBlockRows].signatures[id % kBlockRows]; }
+  [[nodiscard]] const Signature& signature(size_t id) const {
+    return blocks_[id / kBlockRows].signatures[id % kBlockRows];
+  }
 
   void write(ContainerWriter& out) const;
   void read(SectionReader& section, size_t count);
@@ -50,9 +52,13 @@ class VectorStore {
   };
 
   void addCodes(std::span<const int8_t> codes, bool removed);
-  [[nodiscard]] const int8_t* codes(size_t id) const { return &blocks_[id / kBlockRows].codes[id % kBlockRows * width_]; }
+  [[nodiscard]] const int8_t* codes(size_t id) const {
+    return &blocks_[id / kBlockRows].codes[id % kBlockRows * width_];
+  }
   [[nodiscard]] uint16_t length(size_t id) const { return blocks_[id / kBlockRows].lengths[id % kBlockRows]; }
-  [[nodiscard]] float scale(size_t id) const { return kLengthParts / std::max(1.0F, static_cast<float>(length(id))); }
+  [[nodiscard]] float scale(size_t id) const {
+    return kLengthParts / std::max(1.0F, static_cast<float>(length(id)));
+  }
 
   size_t width_;
   size_t size_ = 0;

@@ -13,7 +13,8 @@ HWY_INLINE FloatVector tanh(FloatVector value) {
   const auto x = hn::Min(hn::Max(value, constant(-3.64F)), constant(3.64F));
   const auto square = hn::Mul(x, x);
   const auto top = hn::Add(hn::Mul(hn::Add(square, constant(105)), square), constant(945));
-  const auto bottom = hn::Add(hn::Mul(hn::Add(hn::Mul(square, constant(15)), constant(420)), square), constant(945));
+  const auto bottom =
+      hn::Add(hn::Mul(hn::Add(hn::Mul(square, constant(15)), constant(420)), square), constant(945));
   return hn::Div(hn::Mul(x, top), bottom);
 }
 

@@ -22,7 +22,8 @@ void toFixedPoint(const float* values, size_t count, float scale, int16_t* out) 
     return hn::NearestInt(hn::Mul(hn::LoadU(Floats(), from), hn::Set(Floats(), scale)));
   };
   for (size_t i = 0; i < count; i += 2 * kLanes) {
-    hn::StoreU(hn::OrderedDemote2To(Shorts(), round(values + i), round(values + i + kLanes)), Shorts(), out + i);
+    hn::StoreU(hn::OrderedDemote2To(Shorts(), round(values + i), round(values + i + kLanes)), Shorts(),
+               out + i);
   }
 }
 
@@ -48,7 +49,8 @@ Layer::Layer(SectionReader& section, size_t outputs, size_t inputs) : inputs_(in
 }
 
 size_t Layer::placeOf(size_t row, size_t input) const {
-  return alignment_ + (row / kBlockRows * inputs_ + input / 2 * 2) * kBlockRows + row % kBlockRows * 2 + input % 2;
+  return alignment_ + (row / kBlockRows * inputs_ + input / 2 * 2) * kBlockRows + row % kBlockRows * 2 +
+         input % 2;
 }
 
 float Layer::weight(size_t row, size_t input) const {
@@ -66,7 +68,8 @@ void Layer::applyBlock(size_t firstRow, const int16_t* in, float unit, float* ou
       std::memcpy(&pair, in + item * inputs_ + input, sizeof pair);
       const auto pairs = hn::BitCast(Shorts(), hn::Set(Ints(), pair));
       for (size_t v = 0; v < kVectorsInBlock; ++v) {
-        const auto products = hn::WidenMulPairwiseAdd(Ints(), pairs, hn::LoadU(Shorts(), weights + v * 2 * kLanes));
+        const auto products =
+            hn::WidenMulPairwiseAdd(Ints(), pairs, hn::LoadU(Shorts(), weights + v * 2 * kLanes));
         sums[item][v] = hn::Add(sums[item][v], products);
       }
     }

@@ -41,7 +41,8 @@ class Layer {
   void applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const;
 
   size_t inputs_ = 0;
-  std::vector<int16_t> storage_;  // Blocks of rows; in a block, the two weights of each input pair are adjacent.
+  std::vector<int16_t>
+      storage_;  // Blocks of rows; in a block, the two weights of each input pair are adjacent.
   size_t alignment_ = 0;
   std::vector<float> scales_;
   std::vector<float> biases_;

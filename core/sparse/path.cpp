@@ -9,7 +9,9 @@ using Step = DependencyPath::Step;
 
 constexpr uint32_t kUpBit = 0x80;
 
-constexpr uint32_t byteOf(Step step) { return (static_cast<uint32_t>(step.relation) + 1) | (step.up ? kUpBit : 0); }
+constexpr uint32_t byteOf(Step step) {
+  return (static_cast<uint32_t>(step.relation) + 1) | (step.up ? kUpBit : 0);
+}
 constexpr uint32_t shiftOf(size_t position) { return static_cast<uint32_t>(24 - 8 * position); }
 
 struct Wording {
@@ -55,7 +57,9 @@ Step DependencyPath::operator[](size_t i) const {
 bool DependencyPath::isValid() const {
   for (size_t i = 0; i < length(); ++i) {
     const Step step = (*this)[i];
-    if (static_cast<size_t>(step.relation) >= kRelationNames.size() || (i > 0 && step.up && !(*this)[i - 1].up)) return false;
+    if (static_cast<size_t>(step.relation) >= kRelationNames.size() ||
+        (i > 0 && step.up && !(*this)[i - 1].up))
+      return false;
   }
   return true;
 }
@@ -64,10 +68,12 @@ std::optional<DependencyPath> DependencyPath::then(Step step) const {
   const size_t steps = length();
   if (steps > 0) {
     const Step last = (*this)[steps - 1];
-    if (last.relation == step.relation && last.up != step.up) return DependencyPath(bits_ ^ byteOf(last) << shiftOf(steps - 1));
+    if (last.relation == step.relation && last.up != step.up)
+      return DependencyPath(bits_ ^ byteOf(last) << shiftOf(steps - 1));
     if (step.up && !last.up) return std::nullopt;
   }
-  return steps == kMaxSteps ? std::nullopt : std::optional(DependencyPath(bits_ | byteOf(step) << shiftOf(steps)));
+  return steps == kMaxSteps ? std::nullopt
+                            : std::optional(DependencyPath(bits_ | byteOf(step) << shiftOf(steps)));
 }
 
 std::optional<DependencyPath> DependencyPath::offset(Relation relation) const {
@@ -87,7 +93,8 @@ std::string DependencyPath::text() const {
 
 std::string DependencyPath::describe(std::string_view word) const {
   std::string text = bits_ == 0 ? "is, or stands beside," : "";
-  for (size_t i = 0; i < length(); ++i) text.append(i > 0 ? " something that " : "").append(describeStep((*this)[i]));
+  for (size_t i = 0; i < length(); ++i)
+    text.append(i > 0 ? " something that " : "").append(describeStep((*this)[i]));
   return text.append(" ").append(word);
 }
 

@@ -29,12 +29,12 @@ class DependencyPath {
   /// Whether each step is a relation and none goes up after one went down.
   [[nodiscard]] bool isValid() const;
 
-  /// This path and then `step`, where a step beside its inverse cancels. Empty if it would go down and then up,
-  /// or be too long.
+  /// This path and then `step`, where a step beside its inverse cancels. Empty if it would go down and then
+  /// up, or be too long.
   [[nodiscard]] std::optional<DependencyPath> then(Step step) const;
 
-  /// The path as the head sees it, if it starts from a dependent by `relation`. Empty if it leads to a head by
-  /// some other relation, or would be too long.
+  /// The path as the head sees it, if it starts from a dependent by `relation`. Empty if it leads to a head
+  /// by some other relation, or would be too long.
   [[nodiscard]] std::optional<DependencyPath> offset(Relation relation) const;
 
   /// In the APT toolkit's notation: "_amod»obj".

@@ -16,11 +16,14 @@ struct SparseComposer::Node {
   bool hasKnown = false;
 };
 
-uint32_t SparseComposer::spelledWord(const Token& token) { return static_cast<uint32_t>(hashBytes(token.lemma)) | kSpelled; }
+uint32_t SparseComposer::spelledWord(const Token& token) {
+  return static_cast<uint32_t>(hashBytes(token.lemma)) | kSpelled;
+}
 
 bool SparseComposer::counts(const Reading& reading, uint32_t token) const {
   const uint32_t word = reading.words[token];
-  const bool minor = vocabulary_.is(word, Vocabulary::kFunctionWord) && !vocabulary_.is(word, Vocabulary::kNegates);
+  const bool minor =
+      vocabulary_.is(word, Vocabulary::kFunctionWord) && !vocabulary_.is(word, Vocabulary::kNegates);
   return reading.tokens[token].isWord() && (!minor || !hasContent_);
 }
 
@@ -34,12 +37,14 @@ void SparseComposer::start(const Reading& reading) {
     if (const auto type = reading.typeAt(token)) kind = static_cast<size_t>(*type);
   }
   if (words > kMaxWords) {
-    throw Error(errors::kLimitExceeded, "a text has " + std::to_string(words) + " content words, and the sparse methods take " +
+    throw Error(errors::kLimitExceeded, "a text has " + std::to_string(words) +
+                                            " content words, and the sparse methods take " +
                                             std::to_string(kMaxWords) + ". Split it, or use a dense method");
   }
   hasContent_ = words > 0;
   if (words != 2) kind = kPhraseTypeCount;
-  neighborCount_ = settings_.neighbors.value_or(space_.defaultNeighbors[settings_.intersection ? 1 : 0][kind]);
+  neighborCount_ =
+      settings_.neighbors.value_or(space_.defaultNeighbors[settings_.intersection ? 1 : 0][kind]);
 }
 
 bool SparseComposer::infersAfterOffset(const Reading& reading, uint32_t token) const {
@@ -51,7 +56,8 @@ std::vector<Scored> SparseComposer::neighborsOf(const Reading& reading, uint32_t
   if (neighborCount_ == 0) return {};
   std::vector<float> scores;
   if (infersAfterOffset(reading, token)) {
-    scores = space_.scoreAll(offset(space_.vectorOf(word, sum_), activeVoice(reading.tokens[token].relation)), sum_);
+    scores = space_.scoreAll(offset(space_.vectorOf(word, sum_), activeVoice(reading.tokens[token].relation)),
+                             sum_);
   } else if (settings_.retrieval == Retrieval::Dense) {
     scores = dense_(word, space_.rows());
   } else if (settings_.retrieval == Retrieval::WordNet) {
@@ -75,10 +81,13 @@ SparseComposer::Node SparseComposer::leaf(const Reading& reading, uint32_t token
     return node;
   }
   node.hasKnown = true;
-  const std::vector<Scored> neighbors = infersAfterOffset(reading, token) ? std::vector<Scored>() : neighborsOf(reading, token);
-  // Algorithm 1 scales a word by its number of neighbours. Undoing that keeps a word with a short list in balance.
+  const std::vector<Scored> neighbors =
+      infersAfterOffset(reading, token) ? std::vector<Scored>() : neighborsOf(reading, token);
+  // Algorithm 1 scales a word by its number of neighbours. Undoing that keeps a word with a short list in
+  // balance.
   const float scale = 1 / static_cast<float>(std::max<size_t>(1, neighbors.size()));
-  infer(word, neighbors, settings_.alpha, [&](uint32_t id, float weight) { space_.add(sum_, id, weight * scale); });
+  infer(word, neighbors, settings_.alpha,
+        [&](uint32_t id, float weight) { space_.add(sum_, id, weight * scale); });
   node.known = space_.take(sum_);
   return node;
 }
@@ -104,11 +113,13 @@ SparseVector SparseComposer::compose(const Reading& reading) {
       [&](uint32_t token, size_t depth) {
         Node node = std::move(open.back());
         open.pop_back();
-        if (settings_.typed && depth > 1) node.known = offset(node.known, activeVoice(reading.tokens[token].relation));
+        if (settings_.typed && depth > 1)
+          node.known = offset(node.known, activeVoice(reading.tokens[token].relation));
         if (infersAfterOffset(reading, token) && counts(reading, token) && space_.has(reading.words[token])) {
           const std::vector<Scored> neighbors = neighborsOf(reading, token);
           for (const Scored& neighbor : neighbors) {
-            space_.add(sum_, neighbor.id, 1 / std::max(1e-6F, settings_.alpha.value_or(static_cast<float>(neighbors.size()))));
+            space_.add(sum_, neighbor.id,
+                       1 / std::max(1e-6F, settings_.alpha.value_or(static_cast<float>(neighbors.size()))));
           }
           node.known = unite(node.known, space_.take(sum_));
         }
@@ -124,7 +135,8 @@ SparseVector SparseComposer::compose(const Reading& reading) {
   return whole;
 }
 
-void SparseComposer::forEachContribution(const Reading& reading, const std::function<void(const Contribution&)>& visit) {
+void SparseComposer::forEachContribution(const Reading& reading,
+                                         const std::function<void(const Contribution&)>& visit) {
   start(reading);
   const Tokens& tokens = reading.tokens;
   for (uint32_t token = 0; token < tokens.size(); ++token) {

@@ -38,8 +38,8 @@ class SparseComposer {
     SparseVector vector;
   };
 
-  SparseComposer(const SparseSpace& space, const Vocabulary& vocabulary, SparseSettings settings, OtherSpace dense,
-                 SparseSpace::Sum& sum)
+  SparseComposer(const SparseSpace& space, const Vocabulary& vocabulary, SparseSettings settings,
+                 OtherSpace dense, SparseSpace::Sum& sum)
       : space_(space), vocabulary_(vocabulary), settings_(settings), dense_(std::move(dense)), sum_(sum) {}
 
   /// Of length 1, or empty. Function words are left out, unless there is nothing else.

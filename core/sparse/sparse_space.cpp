@@ -32,12 +32,14 @@ SparseSpace::SparseSpace(SectionReader section, size_t vocabularySize)
   featureWords_ = IdList(section, rows());
   pathStarts_ = readOffsets(section, paths_.size(), featureWords_.size());
   for (size_t path = 0; path < paths_.size(); ++path) {
-    section.require(DependencyPath(paths_[path]).isValid() && (path == 0 || paths_[path - 1] < paths_[path]), "a path is not valid");
+    section.require(DependencyPath(paths_[path]).isValid() && (path == 0 || paths_[path - 1] < paths_[path]),
+                    "a path is not valid");
     for (size_t i = pathStarts_[path] + size_t{1}; i < pathStarts_[path + 1]; ++i) {
       section.require(featureWords_[i - 1] < featureWords_[i], "features are out of order");
     }
   }
-  section.require(rows() <= vocabularySize && std::ranges::all_of(units_, [](float unit) { return unit > 0 && unit < 1e9F; }),
+  section.require(rows() <= vocabularySize &&
+                      std::ranges::all_of(units_, [](float unit) { return unit > 0 && unit < 1e9F; }),
                   "the rows are not valid");
   entries_ = section.array<uint16_t>();
   offsets_ = readOffsets(section, rows(), entries_.size());
@@ -83,7 +85,8 @@ SparseVector SparseSpace::take(Sum& sum) const {
       const size_t feature = block * 64 + static_cast<size_t>(std::countr_zero(bits));
       while (pathStarts_[path + 1] <= feature) ++path;
       const float weight = std::exchange(sum.weights[feature], 0);
-      if (weight > 0) vector.push_back({featureKey(DependencyPath(paths_[path]), featureWords_[feature]), weight});
+      if (weight > 0)
+        vector.push_back({featureKey(DependencyPath(paths_[path]), featureWords_[feature]), weight});
     }
   }
   return vector;
@@ -109,7 +112,9 @@ std::vector<float> SparseSpace::scoreAll(const SparseVector& query, Sum& sum) co
   const float* weights = sum.weights.data();
   for (uint32_t word = 0; word < rows(); ++word) {
     float score = 0;
-    forEachEntry(word, [&](uint32_t feature, uint32_t level) { score += weights[feature] * static_cast<float>(static_cast<int32_t>(level)); });
+    forEachEntry(word, [&](uint32_t feature, uint32_t level) {
+      score += weights[feature] * static_cast<float>(static_cast<int32_t>(level));
+    });
     scores[word] = score * inverseLengths_[word];
   }
   std::ranges::fill(sum.weights, 0);

@@ -34,7 +34,8 @@ class SparseSpace {
   static constexpr uint32_t kGapBits = 12;
   static constexpr uint32_t kMaxLevel = (1U << kWeightBits) - 1;
 
-  /// Default neighbours for inference: by phrase type and then for other text, in a union and an intersection.
+  /// Default neighbours for inference: by phrase type and then for other text, in a union and an
+  /// intersection.
   using NeighborCounts = std::array<std::array<uint32_t, kPhraseTypeCount + 1>, 2>;
 
   /// A running sum of words' vectors. It is all zeros between uses.

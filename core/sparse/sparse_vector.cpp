@@ -26,11 +26,13 @@ SparseVector offset(const SparseVector& vector, Relation relation) {
   std::array<SparseVector, 2> runs;
   for (auto begin = vector.begin(), end = begin; begin != vector.end(); begin = end) {
     const DependencyPath path = pathOf(begin->key);
-    end = std::find_if(begin, vector.end(), [path](const WeightedFeature& next) { return pathOf(next.key) != path; });
+    end = std::find_if(begin, vector.end(),
+                       [path](const WeightedFeature& next) { return pathOf(next.key) != path; });
     const auto moved = path.offset(relation);
     if (!moved) continue;
     SparseVector& run = runs[moved->length() < path.length() ? 1 : 0];
-    for (const auto& [key, weight] : std::span(begin, end)) run.push_back({featureKey(*moved, wordOf(key)), weight});
+    for (const auto& [key, weight] : std::span(begin, end))
+      run.push_back({featureKey(*moved, wordOf(key)), weight});
   }
   return unite(runs[0], runs[1]);
 }
@@ -43,7 +45,8 @@ SparseVector unite(const SparseVector& a, const SparseVector& b) {
   while (i != a.end() && j != b.end()) {
     const bool takeLeft = i->key <= j->key;
     const bool takeRight = j->key <= i->key;
-    sum.push_back({std::min(i->key, j->key), i->weight * static_cast<float>(takeLeft) + j->weight * static_cast<float>(takeRight)});
+    sum.push_back({std::min(i->key, j->key),
+                   i->weight * static_cast<float>(takeLeft) + j->weight * static_cast<float>(takeRight)});
     i += static_cast<ptrdiff_t>(takeLeft);
     j += static_cast<ptrdiff_t>(takeRight);
   }
@@ -57,7 +60,8 @@ SparseVector intersect(const SparseVector& a, const SparseVector& b, Merge merge
   forEachShared(a, b, [&](const WeightedFeature& left, const WeightedFeature& right) {
     const float x = left.weight;
     const float y = right.weight;
-    shared.push_back({left.key, merge == Merge::Add ? x + y : (merge == Merge::Min ? std::min(x, y) : x * y)});
+    shared.push_back(
+        {left.key, merge == Merge::Add ? x + y : (merge == Merge::Min ? std::min(x, y) : x * y)});
   });
   return shared;
 }
@@ -72,7 +76,8 @@ void normalize(SparseVector& vector) {
 
 float dot(const SparseVector& a, const SparseVector& b) {
   double sum = 0;
-  forEachShared(a, b, [&sum](const WeightedFeature& x, const WeightedFeature& y) { sum += x.weight * y.weight; });
+  forEachShared(a, b,
+                [&sum](const WeightedFeature& x, const WeightedFeature& y) { sum += x.weight * y.weight; });
   return static_cast<float>(sum);
 }
 

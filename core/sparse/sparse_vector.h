@@ -10,7 +10,9 @@ namespace kenning {
 /// A path in the high half and a word in the low half. The window space has only the empty path.
 using FeatureKey = uint64_t;
 
-constexpr FeatureKey featureKey(DependencyPath path, uint32_t word) { return uint64_t{path.bits()} << 32U | word; }
+constexpr FeatureKey featureKey(DependencyPath path, uint32_t word) {
+  return uint64_t{path.bits()} << 32U | word;
+}
 constexpr DependencyPath pathOf(FeatureKey key) { return DependencyPath(static_cast<uint32_t>(key >> 32U)); }
 constexpr uint32_t wordOf(FeatureKey key) { return static_cast<uint32_t>(key); }
 

@@ -48,7 +48,8 @@ uint8_t bestAllowed(std::span<const float> scores, const Allowed& allowed) {
 
 }  // namespace
 
-Analyzer::Analyzer(const Container& file) : folding_(file), tokenizer_(file), lexicon_(file), lemmatizer_(file) {
+Analyzer::Analyzer(const Container& file)
+    : folding_(file), tokenizer_(file), lexicon_(file), lemmatizer_(file) {
   SectionReader section = file.open(kSection);
   network_ = Network(section);
   const NetworkShape& shape = network_.shape();
@@ -58,9 +59,9 @@ Analyzer::Analyzer(const Container& file) : folding_(file), tokenizer_(file), le
   labelNames_ = section.strings();
   casedLemmaKeys_ = StringTable(section);
   casedLemmas_ = section.strings();
-  section.require(Features::kFirstWordRow + commonWords_.size() == shape.rows && std::ranges::max(tags_) <= Tag::X &&
-                      fineTagNames_.size() == shape.tags && labelNames_.size() == shape.labels &&
-                      casedLemmas_.size() == casedLemmaKeys_.size(),
+  section.require(Features::kFirstWordRow + commonWords_.size() == shape.rows &&
+                      std::ranges::max(tags_) <= Tag::X && fineTagNames_.size() == shape.tags &&
+                      labelNames_.size() == shape.labels && casedLemmas_.size() == casedLemmaKeys_.size(),
                   "the lists do not match the network");
   for (const std::string_view name : labelNames_) relations_.push_back(relationNamed(name));
 }
@@ -72,7 +73,8 @@ void Analyzer::tokenize(std::string_view text, Workspace& workspace, Tokens& tok
 
 void Analyzer::tokenizeWords(std::string_view text, Workspace& workspace, Tokens& tokens) const {
   folding_.fold(text, workspace.folded);
-  tokenizer_.tokenize(workspace.folded, [this](std::string_view word) { return lexicon_.contains(word); }, tokens);
+  tokenizer_.tokenize(
+      workspace.folded, [this](std::string_view word) { return lexicon_.contains(word); }, tokens);
 }
 
 void Analyzer::setTag(Token& token, std::span<const float> scores, std::optional<Tag> required) const {
@@ -99,13 +101,15 @@ void Analyzer::attach(std::span<Token> piece, Workspace& workspace, uint32_t roo
   for (size_t i = 0; i < piece.size(); ++i) {
     const bool isRoot = heads[i] == i;
     piece[i].head = isRoot ? kNone : heads[i];
-    piece[i].label = bestAllowed(network_.labelScores(workspace.network, i),
-                                 [&](size_t label) { return (relations_[label] == Relation::Root) == isRoot; });
+    piece[i].label = bestAllowed(network_.labelScores(workspace.network, i), [&](size_t label) {
+      return (relations_[label] == Relation::Root) == isRoot;
+    });
     piece[i].relation = relations_[piece[i].label];
   }
 }
 
-void Analyzer::imposeType(std::span<Token> piece, const Workspace& workspace, uint32_t root, PhraseType type) const {
+void Analyzer::imposeType(std::span<Token> piece, const Workspace& workspace, uint32_t root,
+                          PhraseType type) const {
   const PhraseShape& shape = shapeOf(type);
   size_t dependent = root;
   int bestClaim = 0;
@@ -116,16 +120,19 @@ void Analyzer::imposeType(std::span<Token> piece, const Workspace& workspace, ui
   }
   if (dependent == root) return;
   const auto retag = [&](size_t i, Tag tag) {
-    if (!isNoun(tag) || !isNoun(piece[i].tag)) setTag(piece[i], network_.tagScores(workspace.network, i), tag);
+    if (!isNoun(tag) || !isNoun(piece[i].tag))
+      setTag(piece[i], network_.tagScores(workspace.network, i), tag);
   };
   // Verbs take adverbs and prepositional phrases too, and a participle can be an adjective.
   const bool verbMayHead = type == PhraseType::AdverbModifier || type == PhraseType::Prepositional;
   if (!verbMayHead || piece[root].tag != Tag::Verb) retag(root, shape.head);
-  if (type != PhraseType::AdjectiveNoun || !isContent(piece[dependent].tag)) retag(dependent, shape.dependent);
+  if (type != PhraseType::AdjectiveNoun || !isContent(piece[dependent].tag))
+    retag(dependent, shape.dependent);
   reattach(piece[dependent], root, shape.relation);
 }
 
-void Analyzer::parsePiece(std::span<Token> piece, Workspace& workspace, std::optional<PhraseType> type) const {
+void Analyzer::parsePiece(std::span<Token> piece, Workspace& workspace,
+                          std::optional<PhraseType> type) const {
   workspace.features.clear();
   for (const Token& token : piece) workspace.features.push_back(featuresOf(token, lexicon_, commonWords_));
   network_.encode(workspace.features, workspace.network);
@@ -156,7 +163,8 @@ void Analyzer::parse(std::span<Token> tokens, Workspace& workspace, std::optiona
 void Analyzer::attachAsPunctuation(Token& token, uint32_t head) const {
   token.lemma = token.form;
   token.tag = Tag::Punct;
-  token.fineTag = static_cast<uint8_t>(static_cast<size_t>(std::ranges::find(tags_, Tag::Punct) - tags_.begin()) % tags_.size());
+  token.fineTag = static_cast<uint8_t>(
+      static_cast<size_t>(std::ranges::find(tags_, Tag::Punct) - tags_.begin()) % tags_.size());
   reattach(token, head, Relation::Punct);
 }
 

@@ -39,8 +39,8 @@ class Analyzer {
   /// As `tokenize`, but a hyphenated word that is also written closed becomes that one word.
   void tokenizeWords(std::string_view text, Workspace& workspace, Tokens& tokens) const;
 
-  /// Sets each token's tag, lemma, head and relation. `type` fixes the top of each sentence's tree. A sentence
-  /// too long for the decoder is parsed in pieces that hang from the first, so time is linear.
+  /// Sets each token's tag, lemma, head and relation. `type` fixes the top of each sentence's tree. A
+  /// sentence too long for the decoder is parsed in pieces that hang from the first, so time is linear.
   void parse(std::span<Token> tokens, Workspace& workspace, std::optional<PhraseType> type = {}) const;
 
   void reattach(Token& token, uint32_t head, Relation relation) const;
@@ -51,7 +51,9 @@ class Analyzer {
   [[nodiscard]] const Folding& folding() const { return folding_; }
   [[nodiscard]] const Lexicon& lexicon() const { return lexicon_; }
   [[nodiscard]] const Lemmatizer& lemmatizer() const { return lemmatizer_; }
-  [[nodiscard]] std::string_view fineTagName(const Token& token) const { return fineTagNames_[token.fineTag]; }
+  [[nodiscard]] std::string_view fineTagName(const Token& token) const {
+    return fineTagNames_[token.fineTag];
+  }
   [[nodiscard]] std::string_view labelName(const Token& token) const { return labelNames_[token.label]; }
 
   /// The lemma as the treebank writes it where that is not in lower case ("I", "American"), or else empty.

@@ -24,7 +24,8 @@ struct Features {
   static constexpr size_t kFirstWordRow = kFirstSuffixRow + kSuffixRows;
 
   static constexpr uint16_t shapeRow(Capitals capitals, Makeup makeup) {
-    return static_cast<uint16_t>(kFirstShapeRow + static_cast<size_t>(capitals) * kMakeups + static_cast<size_t>(makeup));
+    return static_cast<uint16_t>(kFirstShapeRow + static_cast<size_t>(capitals) * kMakeups +
+                                 static_cast<size_t>(makeup));
   }
 
   std::array<uint16_t, kSlots> rows{};

@@ -32,7 +32,8 @@ std::string decomposeHangul(char32_t syllable) {
   const char32_t index = syllable - kFirstHangulSyllable;
   std::string jamo;
   const auto add = [&jamo](char32_t letter) {
-    jamo += {'\xE1', static_cast<char>(0x80U | (letter >> 6U & 0x3FU)), static_cast<char>(0x80U | (letter & 0x3FU))};
+    jamo += {'\xE1', static_cast<char>(0x80U | (letter >> 6U & 0x3FU)),
+             static_cast<char>(0x80U | (letter & 0x3FU))};
   };
   add(0x1100 + index / 588);
   add(0x1161 + index % 588 / 28);
@@ -53,9 +54,10 @@ Folding::Folding(const Container& file) {
   section.require(!classStarts_.empty() && classStarts_[0] >> kClassBits == 0 &&
                       std::ranges::is_sorted(classStarts_) && std::ranges::all_of(classStarts_, validClass),
                   "the character classes are not valid");
-  section.require(replaced_.size() == replacements_.size() && std::ranges::is_sorted(replaced_) &&
-                      std::ranges::all_of(replacements_, [](auto text) { return text.size() <= kMaxReplacementBytes; }),
-                  "the replacements are not valid");
+  section.require(
+      replaced_.size() == replacements_.size() && std::ranges::is_sorted(replaced_) &&
+          std::ranges::all_of(replacements_, [](auto text) { return text.size() <= kMaxReplacementBytes; }),
+      "the replacements are not valid");
   for (size_t code = 0; code < ascii_.size(); ++code) {
     const char character = static_cast<char>(code);
     FoldedText folded;

@@ -9,7 +9,23 @@
 namespace kenning {
 
 enum class Tag : uint8_t {
-  Adj, Adp, Adv, Aux, Cconj, Det, Intj, Noun, Num, Part, Pron, Propn, Punct, Sconj, Sym, Verb, X
+  Adj,
+  Adp,
+  Adv,
+  Aux,
+  Cconj,
+  Det,
+  Intj,
+  Noun,
+  Num,
+  Part,
+  Pron,
+  Propn,
+  Punct,
+  Sconj,
+  Sym,
+  Verb,
+  X
 };
 
 inline constexpr std::array<std::string_view, 17> kTagNames = {
@@ -18,19 +34,64 @@ inline constexpr std::array<std::string_view, 17> kTagNames = {
 
 /// The universal relations, and the three subtypes that change a phrase's meaning.
 enum class Relation : uint8_t {
-  Acl, Advcl, Advmod, Amod, Appos, Aux, Case, Cc, Ccomp, Clf, Compound, Conj, Cop, Csubj, Dep, Det, Discourse,
-  Dislocated, Expl, Fixed, Flat, Goeswith, Iobj, List, Mark, Nmod, Nsubj, Nummod, Obj, Obl, Orphan, Parataxis,
-  Punct, Reparandum, Root, Vocative, Xcomp, Particle, PassiveSubject, Agent
+  Acl,
+  Advcl,
+  Advmod,
+  Amod,
+  Appos,
+  Aux,
+  Case,
+  Cc,
+  Ccomp,
+  Clf,
+  Compound,
+  Conj,
+  Cop,
+  Csubj,
+  Dep,
+  Det,
+  Discourse,
+  Dislocated,
+  Expl,
+  Fixed,
+  Flat,
+  Goeswith,
+  Iobj,
+  List,
+  Mark,
+  Nmod,
+  Nsubj,
+  Nummod,
+  Obj,
+  Obl,
+  Orphan,
+  Parataxis,
+  Punct,
+  Reparandum,
+  Root,
+  Vocative,
+  Xcomp,
+  Particle,
+  PassiveSubject,
+  Agent
 };
 
 inline constexpr std::array<std::string_view, 40> kRelationNames = {
-    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound", "conj", "cop",
-    "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat", "goeswith", "iobj", "list", "mark",
-    "nmod", "nsubj", "nummod", "obj", "obl", "orphan", "parataxis", "punct", "reparandum", "root", "vocative",
-    "xcomp", "compound:prt", "nsubj:pass", "obl:agent"};
+    "acl",       "advcl",      "advmod",   "amod",     "appos", "aux",          "case",       "cc",
+    "ccomp",     "clf",        "compound", "conj",     "cop",   "csubj",        "dep",        "det",
+    "discourse", "dislocated", "expl",     "fixed",    "flat",  "goeswith",     "iobj",       "list",
+    "mark",      "nmod",       "nsubj",    "nummod",   "obj",   "obl",          "orphan",     "parataxis",
+    "punct",     "reparandum", "root",     "vocative", "xcomp", "compound:prt", "nsubj:pass", "obl:agent"};
 
 /// The kinds of head and dependent that have a composition tensor of their own.
-enum class PhraseType : uint8_t { AdjectiveNoun, NounNoun, VerbObject, SubjectVerb, AdverbModifier, Prepositional };
+enum class PhraseType : uint8_t {
+  AdjectiveNoun,
+  NounNoun,
+  VerbObject,
+  SubjectVerb,
+  AdverbModifier,
+  Prepositional
+};
 
 struct PhraseShape {
   std::string_view name;
@@ -56,7 +117,9 @@ constexpr std::string_view nameOf(Relation relation) { return kRelationNames[sta
 constexpr const PhraseShape& shapeOf(PhraseType type) { return kPhraseShapes[static_cast<size_t>(type)]; }
 
 constexpr bool isNoun(Tag tag) { return tag == Tag::Noun || tag == Tag::Propn; }
-constexpr bool isContent(Tag tag) { return isNoun(tag) || tag == Tag::Verb || tag == Tag::Adj || tag == Tag::Adv; }
+constexpr bool isContent(Tag tag) {
+  return isNoun(tag) || tag == Tag::Verb || tag == Tag::Adj || tag == Tag::Adv;
+}
 
 /// An unknown name is `X`.
 Tag tagNamed(std::string_view name);

@@ -24,7 +24,8 @@ Lemmatizer::Lemmatizer(const Container& file) {
                     "an exception has no rule that fits");
   }
   for (uint32_t i = 0; i < suffixes_.size(); ++i) {
-    section.require(std::ranges::max(suffixRules_[i]) < rules_.size() && !suffixes_[i].empty(), "a suffix has no rule");
+    section.require(std::ranges::max(suffixRules_[i]) < rules_.size() && !suffixes_[i].empty(),
+                    "a suffix has no rule");
     inflects_[static_cast<uint8_t>(suffixes_[i][0] - 1)] = true;
   }
 }

@@ -20,7 +20,9 @@ class Lemmatizer {
     std::string_view strip;
     std::string_view append;
 
-    [[nodiscard]] bool fits(std::string_view form) const { return form.size() > strip.size() && form.ends_with(strip); }
+    [[nodiscard]] bool fits(std::string_view form) const {
+      return form.size() > strip.size() && std::equal(strip.rbegin(), strip.rend(), form.rbegin());
+    }
     [[nodiscard]] std::string apply(std::string_view form) const {
       return std::string(form.substr(0, form.size() - strip.size())).append(append);
     }

@@ -12,7 +12,9 @@ constexpr float kHiddenUnit = 1.0F / 2048;
 /// `input` and `recurrent` hold the reset, update and candidate terms, in that order.
 void stepGru(const float* input, const float* recurrent, size_t size, float* hidden) {
   for (size_t i = 0; i < size; i += kLanes) {
-    const auto term = [=](const float* terms, size_t gate) { return hn::LoadU(Floats(), terms + gate * size + i); };
+    const auto term = [=](const float* terms, size_t gate) {
+      return hn::LoadU(Floats(), terms + gate * size + i);
+    };
     const auto reset = sigmoid(hn::Add(term(input, 0), term(recurrent, 0)));
     const auto keep = sigmoid(hn::Add(term(input, 1), term(recurrent, 1)));
     const auto candidate = tanh(hn::Add(term(input, 2), hn::Mul(reset, term(recurrent, 2))));
@@ -106,7 +108,8 @@ std::span<const float> Network::tagScores(const State& state, size_t token) cons
 }
 
 template <class Visit>
-HWY_INLINE void Network::visitPairLayer(const State& state, size_t dependent, size_t head, const Visit& visit) const {
+HWY_INLINE void Network::visitPairLayer(const State& state, size_t dependent, size_t head,
+                                        const Visit& visit) const {
   const size_t width = shape_.pair;
   const int16_t* asDependent = &state.pairParts[2 * dependent * width];
   const int16_t* asHead = &state.pairParts[(2 * head + 1) * width];
@@ -136,7 +139,8 @@ void Network::scoreLabels(std::span<const uint32_t> heads, State& state) const {
   state.pairHidden.resize(state.length * shape_.pair);
   for (size_t token = 0; token < state.length; ++token) {
     int16_t* out = &state.pairHidden[token * shape_.pair];
-    visitPairLayer(state, token, heads[token], [out](size_t i, auto hidden) { hn::StoreU(hidden, Shorts(), out + i); });
+    visitPairLayer(state, token, heads[token],
+                   [out](size_t i, auto hidden) { hn::StoreU(hidden, Shorts(), out + i); });
   }
   state.labelScores.resize(state.length * labels_.stride());
   labels_.apply(state.pairHidden.data(), state.length, kPairUnit, state.labelScores.data());

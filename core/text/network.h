@@ -26,7 +26,8 @@ inline constexpr size_t kDistanceBuckets = 22;
 
 /// A dependent that is its own head stands for the root, in bucket 0.
 constexpr size_t distanceBucket(size_t dependent, size_t head) {
-  constexpr std::array<uint8_t, 21> kByLength = {0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 10};
+  constexpr std::array<uint8_t, 21> kByLength = {0, 1, 2, 3, 4, 5, 6, 7, 7, 8, 8,
+                                                 8, 8, 9, 9, 9, 9, 9, 9, 9, 10};
   const size_t length = head > dependent ? head - dependent : dependent - head;
   return kByLength[std::min(length, kByLength.size() - 1)] + (head > dependent ? 11 : 0);
 }

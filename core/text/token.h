@@ -10,7 +10,15 @@
 namespace kenning {
 
 enum class Capitals : uint8_t { Ignored, None, First, All, Mixed };
-enum class Makeup : uint8_t { Letters, Digits, LettersAndDigits, LettersAndMarks, DigitsAndMarks, Punctuation, Symbol };
+enum class Makeup : uint8_t {
+  Letters,
+  Digits,
+  LettersAndDigits,
+  LettersAndMarks,
+  DigitsAndMarks,
+  Punctuation,
+  Symbol
+};
 
 struct Token {
   std::string form;  ///< Folded, and corrected if `corrected`.

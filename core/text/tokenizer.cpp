@@ -22,8 +22,9 @@ Capitals capitalsOf(std::span<const FoldedText::Origin> bytes) {
   const auto capitals = std::ranges::count_if(bytes, &FoldedText::Origin::capital);
   if (capitals == 0) return Capitals::None;
   if (capitals == 1 && bytes[0].capital) return Capitals::First;
-  return capitals == std::ranges::count(bytes, CharClass::Letter, &FoldedText::Origin::kind) ? Capitals::All
-                                                                                             : Capitals::Mixed;
+  return capitals == std::ranges::count(bytes, CharClass::Letter, &FoldedText::Origin::kind)
+             ? Capitals::All
+             : Capitals::Mixed;
 }
 
 void describe(const FoldedText& text, size_t begin, size_t end, Token& token) {
@@ -68,7 +69,9 @@ class Tokenizer::Scanner {
   [[nodiscard]] bool isLetter(size_t at) const { return kindAt(at) == CharClass::Letter; }
   [[nodiscard]] bool isDigit(size_t at) const { return kindAt(at) == CharClass::Digit; }
   [[nodiscard]] bool isAlphanumeric(size_t at) const { return isLetter(at) || isDigit(at); }
-  [[nodiscard]] bool separatesWords(size_t at) const { return isAlphanumeric(at - 1) || isAlphanumeric(at + 1); }
+  [[nodiscard]] bool separatesWords(size_t at) const {
+    return isAlphanumeric(at - 1) || isAlphanumeric(at + 1);
+  }
   [[nodiscard]] std::string_view slice(size_t begin, size_t end) const {
     return std::string_view(text_.text).substr(begin, end - begin);
   }
@@ -83,11 +86,13 @@ class Tokenizer::Scanner {
     describe(text_, begin, end, token);
     token.startsSentence = std::exchange(startsSentence_, false);
     const bool closesSentence = afterTerminal_ && !token.startsSentence && isOneOf(token.form[0], "\"')]");
-    afterTerminal_ = !token.isWord() && (closesSentence || (isTerminal(token) && !token.form.starts_with("..")));
+    afterTerminal_ =
+        !token.isWord() && (closesSentence || (isTerminal(token) && !token.form.starts_with("..")));
     return token;
   }
 
-  /// Whether the mark at `at` joins the word from `begin` to the run of letters or digits that ends at `next`.
+  /// Whether the mark at `at` joins the word from `begin` to the run of letters or digits that ends at
+  /// `next`.
   [[nodiscard]] bool joins(size_t begin, size_t at, size_t next) const {
     const bool digits = isDigit(at - 1) && isDigit(at + 1);
     const size_t before = at - begin;
@@ -105,7 +110,8 @@ class Tokenizer::Scanner {
       case '\'':
         return isLetter(at + 1);
       case '-':
-        return before <= kLongestListedWord && isLetter(at + 1) && rules_.prefixes_.contains(slice(begin, at));
+        return before <= kLongestListedWord && isLetter(at + 1) &&
+               rules_.prefixes_.contains(slice(begin, at));
       default:
         return false;
     }
@@ -137,7 +143,8 @@ class Tokenizer::Scanner {
 
   /// Emits "wi-fi" as "wifi". Returns the end of what it took, or `begin`.
   size_t scanClosedWord(size_t begin, size_t hyphen) {
-    if (!isClosedWord_ || charAt(hyphen) != '-' || !isLetter(hyphen - 1) || !isLetter(hyphen + 1)) return begin;
+    if (!isClosedWord_ || charAt(hyphen) != '-' || !isLetter(hyphen - 1) || !isLetter(hyphen + 1))
+      return begin;
     const size_t end = endOfRun(hyphen + 1);
     if (end - begin > kLongestListedWord || charAt(end) == '-') return begin;
     std::string closed = std::string(slice(begin, hyphen)).append(slice(hyphen + 1, end));
@@ -156,7 +163,8 @@ class Tokenizer::Scanner {
         return address;
       }
       if (const size_t closed = scanClosedWord(begin, end); closed > begin) return closed;
-      while (kindAt(end) != CharClass::Space && isAlphanumeric(end + 1) && joins(begin, end, endOfRun(end + 1))) {
+      while (kindAt(end) != CharClass::Space && isAlphanumeric(end + 1) &&
+             joins(begin, end, endOfRun(end + 1))) {
         end = endOfRun(end + 1);
       }
       if (takesFullStop(begin, end)) {
@@ -189,7 +197,8 @@ class Tokenizer::Scanner {
 
   [[nodiscard]] size_t endOfEmoticon(size_t begin) const {
     const size_t mouth = begin + (charAt(begin + 1) == '-' ? 2 : 1);
-    const bool found = isOneOf(charAt(begin), ":;") && isOneOf(charAt(mouth), "()") && !isAlphanumeric(mouth + 1);
+    const bool found =
+        isOneOf(charAt(begin), ":;") && isOneOf(charAt(mouth), "()") && !isAlphanumeric(mouth + 1);
     return found ? mouth + 1 : begin;
   }
 

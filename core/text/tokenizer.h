@@ -26,11 +26,11 @@ class Tokenizer {
  private:
   class Scanner;
 
-  StringTable abbreviations_;   // With their full stop: "mr."
-  StringTable prefixes_;        // Which keep their hyphen: "anti"
-  StringTable units_;           // Which part from a number: "kg"
+  StringTable abbreviations_;              // With their full stop: "mr."
+  StringTable prefixes_;                   // Which keep their hyphen: "anti"
+  StringTable units_;                      // Which part from a number: "kg"
   std::vector<std::string_view> clitics_;  // "n't", "'s"
-  StringTable contractions_;    // "cannot", "dont"
+  StringTable contractions_;               // "cannot", "dont"
   std::span<const uint8_t> contractionCuts_;
 };
 

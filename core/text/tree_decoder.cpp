@@ -77,11 +77,13 @@ void TreeDecoder::readChart(uint32_t root) {
     const uint32_t right = std::max(head, end);
     if (complete) {
       const uint32_t first = head < end ? left + 1 : left;
-      const uint32_t child = first + whereBestSum(&open_[head * n + first], &completeByEnd_[end * n + first], right - left);
+      const uint32_t child =
+          first + whereBestSum(&open_[head * n + first], &completeByEnd_[end * n + first], right - left);
       pending_.insert(pending_.end(), {{head, child, false}, {child, end, true}});
     } else {
       heads_[end] = head;
-      const uint32_t cut = left + whereBestSum(&complete_[left * n + left], &complete_[right * n + left + 1], right - left);
+      const uint32_t cut =
+          left + whereBestSum(&complete_[left * n + left], &complete_[right * n + left + 1], right - left);
       pending_.insert(pending_.end(), {{left, cut, true}, {right, cut + 1, true}});
     }
   }
@@ -94,7 +96,8 @@ std::span<const uint32_t> TreeDecoder::decode(std::span<const int32_t> scores, s
   fillChart(scores);
   if (root == kNone) {
     const auto scoreAsRoot = [&](size_t token) {
-      return scores[token * length + token] + complete_[token * length] + complete_[token * length + length - 1];
+      return scores[token * length + token] + complete_[token * length] +
+             complete_[token * length + length - 1];
     };
     root = 0;
     for (uint32_t token = 1; token < length; ++token) {

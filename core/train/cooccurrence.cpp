@@ -8,7 +8,9 @@ namespace {
 /// A longer arc is not followed, which bounds a word's siblings and so keeps the work linear.
 constexpr int kLongestArc = 120;
 
-bool isCounted(uint32_t word, const std::vector<bool>& counted) { return word < counted.size() && counted[word]; }
+bool isCounted(uint32_t word, const std::vector<bool>& counted) {
+  return word < counted.size() && counted[word];
+}
 
 uint32_t headOf(std::span<const EncodedToken> tokens, uint32_t token) {
   const int toHead = tokens[token].toHead;
@@ -17,13 +19,14 @@ uint32_t headOf(std::span<const EncodedToken> tokens, uint32_t token) {
 
 }  // namespace
 
-void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order, const std::vector<bool>& counted,
-                           std::vector<uint64_t>& out) {
+void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order,
+                           const std::vector<bool>& counted, std::vector<uint64_t>& out) {
   std::vector<uint32_t> firstChild(tokens.size(), kNone);
   std::vector<uint32_t> nextSibling(tokens.size(), kNone);
   for (auto token = static_cast<uint32_t>(tokens.size()); token-- > 0;) {
     const uint32_t head = headOf(tokens, token);
-    if (head != kNone && tokens[token].relation != Relation::Punct) nextSibling[token] = std::exchange(firstChild[head], token);
+    if (head != kNone && tokens[token].relation != Relation::Punct)
+      nextSibling[token] = std::exchange(firstChild[head], token);
   }
   struct Place {
     uint32_t token;
@@ -43,7 +46,8 @@ void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order, c
         const auto path = place.path.then({activeVoice(tokens[dependent].relation), up});
         if (path && path->length() <= order) pending.push_back({to, place.token, *path, up});
       };
-      if (const uint32_t head = headOf(tokens, place.token); place.rising && head != kNone) step(head, place.token, true);
+      if (const uint32_t head = headOf(tokens, place.token); place.rising && head != kNone)
+        step(head, place.token, true);
       for (uint32_t child = firstChild[place.token]; child != kNone; child = nextSibling[child]) {
         if (child != place.cameFrom) step(child, child, false);
       }
@@ -51,14 +55,15 @@ void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order, c
   }
 }
 
-void addWindowCooccurrences(std::span<const EncodedToken> tokens, size_t window, const std::vector<bool>& counted,
-                            std::vector<uint64_t>& out) {
+void addWindowCooccurrences(std::span<const EncodedToken> tokens, size_t window,
+                            const std::vector<bool>& counted, std::vector<uint64_t>& out) {
   std::vector<uint32_t> before;
   for (const EncodedToken& token : tokens) {
     if (token.startsParagraph) before.clear();
     if (!isCounted(token.word, counted)) continue;
     for (const uint32_t other : std::span(before).last(std::min(window, before.size()))) {
-      out.insert(out.end(), {Cooccurrence::pack(token.word, {}, other), Cooccurrence::pack(other, {}, token.word)});
+      out.insert(out.end(),
+                 {Cooccurrence::pack(token.word, {}, other), Cooccurrence::pack(other, {}, token.word)});
     }
     before.push_back(token.word);
   }

@@ -19,19 +19,22 @@ class Cooccurrence {
   static constexpr uint64_t pack(uint32_t word, DependencyPath path, uint32_t other) {
     return uint64_t{word} << (64 - kWordBits) | uint64_t{path.bits() >> 8U} << kWordBits | other;
   }
-  static constexpr uint32_t word(uint64_t packed) { return static_cast<uint32_t>(packed >> (64 - kWordBits)); }
+  static constexpr uint32_t word(uint64_t packed) {
+    return static_cast<uint32_t>(packed >> (64 - kWordBits));
+  }
   static constexpr FeatureKey feature(uint64_t packed) {
-    return featureKey(DependencyPath(static_cast<uint32_t>(packed >> kWordBits << 8U)), static_cast<uint32_t>(packed % kMaxWords));
+    return featureKey(DependencyPath(static_cast<uint32_t>(packed >> kWordBits << 8U)),
+                      static_cast<uint32_t>(packed % kMaxWords));
   }
 };
 
-/// Adds each word's co-occurrence with itself, and with every word that a reduced path of at most `order` steps
-/// reaches. Only words with `counted[word]` take part, though a path may pass through others.
-void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order, const std::vector<bool>& counted,
-                           std::vector<uint64_t>& out);
+/// Adds each word's co-occurrence with itself, and with every word that a reduced path of at most `order`
+/// steps reaches. Only words with `counted[word]` take part, though a path may pass through others.
+void addTypedCooccurrences(std::span<const EncodedToken> tokens, size_t order,
+                           const std::vector<bool>& counted, std::vector<uint64_t>& out);
 
 /// Adds each word's co-occurrence with those up to `window` counted words away in its paragraph.
-void addWindowCooccurrences(std::span<const EncodedToken> tokens, size_t window, const std::vector<bool>& counted,
-                            std::vector<uint64_t>& out);
+void addWindowCooccurrences(std::span<const EncodedToken> tokens, size_t window,
+                            const std::vector<bool>& counted, std::vector<uint64_t>& out);
 
 }  // namespace kenning

@@ -51,7 +51,8 @@ Clusters cluster(const Matrix& points, Index count, Random& random) {
       ++members[best];
     }
     for (Index i = 0; i < count; ++i) {
-      clusters.centres.col(i) = members[i] > 0 ? Vector(clusters.centres.col(i) / members[i]) : Vector(anyPoint());
+      clusters.centres.col(i) =
+          members[i] > 0 ? Vector(clusters.centres.col(i) / members[i]) : Vector(anyPoint());
     }
   }
   return clusters;
@@ -87,16 +88,19 @@ Matrix readMatrix(SectionReader& section) {
   return Eigen::Map<const Matrix>(section.array<float>(uint64_t{rows} * columns).data(), rows, columns);
 }
 
-void Adam::step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& gradient, float rate, float decay) {
+void Adam::step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& gradient, float rate,
+                float decay) {
   constexpr float kMeanMemory = 0.9F;
   constexpr float kVarianceMemory = 0.98F;
   constexpr float kTiny = 1e-18F;  // Keeps the moments of unused parameters from becoming subnormal.
   ++steps_;
   mean_.array() = kMeanMemory * mean_.array() + (1 - kMeanMemory) * gradient.array() + kTiny;
-  variance_.array() = kVarianceMemory * variance_.array() + (1 - kVarianceMemory) * gradient.array().square() + kTiny;
-  const float correction = std::sqrt(1 - std::pow(kVarianceMemory, steps_)) / (1 - std::pow(kMeanMemory, steps_));
-  parameters.array() =
-      parameters.array() * (1 - rate * decay) - rate * correction * mean_.array() / (variance_.array().sqrt() + 1e-8F);
+  variance_.array() =
+      kVarianceMemory * variance_.array() + (1 - kVarianceMemory) * gradient.array().square() + kTiny;
+  const float correction =
+      std::sqrt(1 - std::pow(kVarianceMemory, steps_)) / (1 - std::pow(kMeanMemory, steps_));
+  parameters.array() = parameters.array() * (1 - rate * decay) -
+                       rate * correction * mean_.array() / (variance_.array().sqrt() + 1e-8F);
 }
 
 }  // namespace kenning

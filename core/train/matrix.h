@@ -50,7 +50,8 @@ class Adam {
  public:
   explicit Adam(Index size) : mean_(Vector::Zero(size)), variance_(Vector::Zero(size)) {}
 
-  void step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& gradient, float rate, float decay = 0);
+  void step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& gradient, float rate,
+            float decay = 0);
 
  private:
   Vector mean_;

@@ -13,7 +13,8 @@ Index parameterCount(const NetworkShape& shape) {
   const Index pair = shape.pair;
   const Index gruInputs = shape.embedding + (shape.layers - 1) * 2 * hidden;
   return Index{shape.rows} * shape.embedding + 6 * hidden * (gruInputs + shape.layers * (hidden + 2)) +
-         (shape.tags + 2 * pair) * (2 * hidden + 1) + pair * (Index{kDistanceBuckets} + 1) + shape.labels * (pair + 1);
+         (shape.tags + 2 * pair) * (2 * hidden + 1) + pair * (Index{kDistanceBuckets} + 1) +
+         shape.labels * (pair + 1);
 }
 
 Matrix forward(const Affine& layer, const Matrix& input) {
@@ -40,7 +41,8 @@ Matrix dropoutMask(Index rows, Index columns, float rate, Random& random) {
   Matrix mask(rows, columns);
   for (Index i = 0; i < mask.size(); i += 8) {
     const uint64_t bits = random.next();
-    for (unsigned byte = 0; byte < 8; ++byte) mask(i + byte) = (bits >> 8 * byte & 255U) < threshold ? 0 : kept;
+    for (unsigned byte = 0; byte < 8; ++byte)
+      mask(i + byte) = (bits >> 8 * byte & 255U) < threshold ? 0 : kept;
   }
   return mask;
 }
@@ -68,7 +70,8 @@ class GruPass {
         previous = at(output_, step - 1);
         recurrent.noalias() += gru.recurrent.weights * previous;
       }
-      gates.topRows(2 * size_) = ((gates.topRows(2 * size_) + recurrent.array().topRows(2 * size_)) * 0.5F).tanh() * 0.5F + 0.5F;
+      gates.topRows(2 * size_) =
+          ((gates.topRows(2 * size_) + recurrent.array().topRows(2 * size_)) * 0.5F).tanh() * 0.5F + 0.5F;
       auto candidate = gates.bottomRows(size_);
       candidate = (candidate + gates.topRows(size_) * recurrent.array().bottomRows(size_)).tanh();
       at(output_, step).array() = candidate + gates.middleRows(size_, size_) * (previous.array() - candidate);
@@ -90,7 +93,8 @@ class GruPass {
       if (step > 0) at(outputGradient, step - 1).array() += hidden * keep;
       candidateGradient = hidden * (1 - keep) * (1 - candidate.square());
       keep = hidden * (at(previous_, step).array() - candidate) * keep * (1 - keep);
-      recurrent.array().topRows(size_) = candidateGradient * recurrent.array().bottomRows(size_) * reset * (1 - reset);
+      recurrent.array().topRows(size_) =
+          candidateGradient * recurrent.array().bottomRows(size_) * reset * (1 - reset);
       recurrent.array().middleRows(size_, size_) = keep;
       recurrent.array().bottomRows(size_) = candidateGradient * reset;
       reset = recurrent.array().topRows(size_);
@@ -103,7 +107,8 @@ class GruPass {
 
  private:
   Matrix::ColsBlockXpr at(Matrix& matrix, Index step) const {
-    return matrix.middleCols(backwards_ ? matrix.cols() - (step + 1) * sentences_ : step * sentences_, sentences_);
+    return matrix.middleCols(backwards_ ? matrix.cols() - (step + 1) * sentences_ : step * sentences_,
+                             sentences_);
   }
 
   const Gru& gru_;
@@ -115,7 +120,8 @@ class GruPass {
 
 float classify(Matrix& scores, const SentenceBatch& batch, uint8_t LabelledToken::* answer) {
   float loss = 0;
-  for (Index i = 0; i < scores.cols(); ++i) loss += softmaxGradient(scores.col(i), batch.tokens[static_cast<size_t>(i)].*answer);
+  for (Index i = 0; i < scores.cols(); ++i)
+    loss += softmaxGradient(scores.col(i), batch.tokens[static_cast<size_t>(i)].*answer);
   return loss;
 }
 
@@ -124,9 +130,12 @@ float addPairGradient(const NetworkWeights& weights, const SentenceBatch& batch,
                       Matrix& partsGradient, NetworkWeights& gradient) {
   const Index width = weights.shape.pair;
   const Index length = parts.cols() / batch.sentences;
-  const auto columnOf = [&](Index token, Index position) { return position * batch.sentences + token % batch.sentences; };
+  const auto columnOf = [&](Index token, Index position) {
+    return position * batch.sentences + token % batch.sentences;
+  };
   const auto bucketOf = [&](Index token, Index head) {
-    return static_cast<Index>(distanceBucket(static_cast<size_t>(token / batch.sentences), static_cast<size_t>(head)));
+    return static_cast<Index>(
+        distanceBucket(static_cast<size_t>(token / batch.sentences), static_cast<size_t>(head)));
   };
   const auto hiddenOf = [&](Index token, Index head) {
     return (parts.col(token).head(width) + parts.col(columnOf(token, head)).tail(width) +
@@ -163,7 +172,9 @@ float addPairGradient(const NetworkWeights& weights, const SentenceBatch& batch,
   return loss;
 }
 
-void writeAffine(const Affine& layer, ContainerWriter& out) { writeLayer(layer.weights, layer.biases.col(0), out); }
+void writeAffine(const Affine& layer, ContainerWriter& out) {
+  writeLayer(layer.weights, layer.biases.col(0), out);
+}
 
 template <class Integer>
 void writeRounded(const MatrixView& values, float unit, ContainerWriter& out) {
@@ -188,20 +199,27 @@ NetworkWeights::View NetworkWeights::take(Index rows, Index columns) {
   return {all.data() + std::exchange(taken_, taken_ + rows * columns), rows, columns};
 }
 
-Affine NetworkWeights::takeAffine(Index outputs, Index inputs) { return {take(outputs, inputs), take(outputs, 1)}; }
+Affine NetworkWeights::takeAffine(Index outputs, Index inputs) {
+  return {take(outputs, inputs), take(outputs, 1)};
+}
 
 std::vector<Gru> NetworkWeights::takeGrus() {
   std::vector<Gru> taken;
   const Index hidden = shape.hidden;
   for (uint32_t i = 0; i < 2 * shape.layers; ++i) {
-    taken.push_back({takeAffine(3 * hidden, i < 2 ? shape.embedding : 2 * hidden), takeAffine(3 * hidden, hidden)});
+    taken.push_back(
+        {takeAffine(3 * hidden, i < 2 ? shape.embedding : 2 * hidden), takeAffine(3 * hidden, hidden)});
   }
   return taken;
 }
 
 void NetworkWeights::randomize(Random& random) {
-  const auto fill = [&random](View& view, float deviation) { view = randomMatrix(view.rows(), view.cols(), deviation, random); };
-  const auto fillLayer = [&fill](Affine& layer) { fill(layer.weights, 1 / std::sqrt(static_cast<float>(layer.weights.cols()))); };
+  const auto fill = [&random](View& view, float deviation) {
+    view = randomMatrix(view.rows(), view.cols(), deviation, random);
+  };
+  const auto fillLayer = [&fill](Affine& layer) {
+    fill(layer.weights, 1 / std::sqrt(static_cast<float>(layer.weights.cols())));
+  };
   fill(embeddings, 0.05F);
   embeddings.col(Features::kAbsent).setZero();
   for (Gru& gru : grus) {
@@ -219,16 +237,20 @@ float NetworkWeights::addGradient(const SentenceBatch& batch, float dropout, Ran
   const Index hidden = shape.hidden;
   std::vector<Matrix> inputs{Matrix::Zero(shape.embedding, count)};
   for (Index i = 0; i < count; ++i) {
-    for (const uint16_t row : batch.tokens[static_cast<size_t>(i)].features.rows) inputs[0].col(i) += embeddings.col(row);
+    for (const uint16_t row : batch.tokens[static_cast<size_t>(i)].features.rows)
+      inputs[0].col(i) += embeddings.col(row);
   }
   std::vector<Matrix> masks;
   std::vector<GruPass> passes;
   for (size_t layer = 0; layer <= shape.layers; ++layer) {
-    inputs[layer].array() *= masks.emplace_back(dropoutMask(inputs[layer].rows(), count, dropout, random)).array();
+    inputs[layer].array() *=
+        masks.emplace_back(dropoutMask(inputs[layer].rows(), count, dropout, random)).array();
     if (layer == shape.layers) break;
     Matrix output(2 * hidden, count);
-    output.topRows(hidden) = passes.emplace_back(grus[2 * layer], inputs[layer], batch.sentences, false).output();
-    output.bottomRows(hidden) = passes.emplace_back(grus[2 * layer + 1], inputs[layer], batch.sentences, true).output();
+    output.topRows(hidden) =
+        passes.emplace_back(grus[2 * layer], inputs[layer], batch.sentences, false).output();
+    output.bottomRows(hidden) =
+        passes.emplace_back(grus[2 * layer + 1], inputs[layer], batch.sentences, true).output();
     inputs.push_back(std::move(output));
   }
 
@@ -243,7 +265,8 @@ float NetworkWeights::addGradient(const SentenceBatch& batch, float dropout, Ran
   for (size_t layer = shape.layers; layer-- > 0;) {
     const Matrix above = change.cwiseProduct(masks[layer + 1]);
     change = passes[2 * layer].backpropagate(inputs[layer], above.topRows(hidden), gradient.grus[2 * layer]);
-    change += passes[2 * layer + 1].backpropagate(inputs[layer], above.bottomRows(hidden), gradient.grus[2 * layer + 1]);
+    change += passes[2 * layer + 1].backpropagate(inputs[layer], above.bottomRows(hidden),
+                                                  gradient.grus[2 * layer + 1]);
   }
   change.array() *= masks[0].array();
   for (Index i = 0; i < count; ++i) {

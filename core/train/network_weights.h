@@ -44,8 +44,10 @@ class NetworkWeights {
 
   void randomize(Random& random);
 
-  /// Adds the gradient of the batch's summed loss (tags, arcs and labels) to `gradient`, and returns the loss.
-  float addGradient(const SentenceBatch& batch, float dropout, Random& random, NetworkWeights& gradient) const;
+  /// Adds the gradient of the batch's summed loss (tags, arcs and labels) to `gradient`, and returns the
+  /// loss.
+  float addGradient(const SentenceBatch& batch, float dropout, Random& random,
+                    NetworkWeights& gradient) const;
 
   /// Writes what `Network` reads.
   void write(ContainerWriter& out) const;

@@ -16,8 +16,9 @@ void Ppmi::addTotals(const SparseVector& counts) {
 void Ppmi::keepCommonest(size_t count) {
   if (count >= featureTotals_.size()) return;
   auto entries = std::move(featureTotals_).extract();
-  std::ranges::nth_element(entries, entries.begin() + static_cast<ptrdiff_t>(count),
-                           [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
+  std::ranges::nth_element(
+      entries, entries.begin() + static_cast<ptrdiff_t>(count),
+      [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
   entries.resize(count);
   featureTotals_ = {entries.begin(), entries.end()};
 }
@@ -35,7 +36,8 @@ SparseVector Ppmi::weigh(const SparseVector& counts, size_t limit) const {
       const double ratio = total == featureTotals_.end() ? 0 : scale * count / total->second;
       if (ratio <= 1) continue;
       const auto weight = static_cast<float>(std::log(ratio));
-      importance.push_back({static_cast<uint32_t>(weights.size()), weight * std::pow(std::log1p(count), 2.0F)});
+      importance.push_back(
+          {static_cast<uint32_t>(weights.size()), weight * std::pow(std::log1p(count), 2.0F)});
       weights.push_back({key, weight});
     }
   }

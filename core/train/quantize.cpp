@@ -28,10 +28,13 @@ Values bestLevels(const Values& vector, const Values& scales, float limit) {
 }  // namespace
 
 Vector dimensionScales(const MatrixView& vectors) {
-  return (vectors.rowwise().squaredNorm() / static_cast<float>(std::max<Index>(1, vectors.cols()))).cwiseSqrt().cwiseMax(1e-4F);
+  return (vectors.rowwise().squaredNorm() / static_cast<float>(std::max<Index>(1, vectors.cols())))
+      .cwiseSqrt()
+      .cwiseMax(1e-4F);
 }
 
-void writeVectorTable(const MatrixView& vectors, const Vector& scales, const TierSizes& tiers, ContainerWriter& out) {
+void writeVectorTable(const MatrixView& vectors, const Vector& scales, const TierSizes& tiers,
+                      ContainerWriter& out) {
   const size_t width = widthFor(static_cast<size_t>(vectors.rows()));
   std::vector<float> padded(scales.begin(), scales.end());
   padded.resize(width);
@@ -44,7 +47,8 @@ void writeVectorTable(const MatrixView& vectors, const Vector& scales, const Tie
     std::vector<uint8_t> codes(tiers[tier] * rowBytes);
     for (size_t row = 0; row < tiers[tier]; ++row) {
       for (size_t i = 0; const float level : bestLevels(vectors.col(column++), scales, limit)) {
-        codes[row * rowBytes + i % rowBytes] |= static_cast<uint8_t>(static_cast<unsigned>(level + limit) << i / rowBytes * bits);
+        codes[row * rowBytes + i % rowBytes] |=
+            static_cast<uint8_t>(static_cast<unsigned>(level + limit) << i / rowBytes * bits);
         ++i;
       }
     }

@@ -13,6 +13,7 @@ using TierSizes = std::array<size_t, 3>;
 Vector dimensionScales(const MatrixView& vectors);
 
 /// Writes what `VectorTable` reads. Each row takes the step between levels that best keeps its direction.
-void writeVectorTable(const MatrixView& vectors, const Vector& scales, const TierSizes& tiers, ContainerWriter& out);
+void writeVectorTable(const MatrixView& vectors, const Vector& scales, const TierSizes& tiers,
+                      ContainerWriter& out);
 
 }  // namespace kenning

@@ -5,10 +5,13 @@
 
 namespace kenning {
 
-/// SplitMix64. The standard library's distributions differ between vendors, so one seed would not give one model.
+/// SplitMix64. The standard library's distributions differ between vendors, so one seed would not give one
+/// model.
 class Random {
  public:
-  explicit Random(uint64_t seed, uint64_t stream = 0) : state_(seed) { state_ = next() ^ stream * 0xD1342543DE82EF95U; }
+  explicit Random(uint64_t seed, uint64_t stream = 0) : state_(seed) {
+    state_ = next() ^ stream * 0xD1342543DE82EF95U;
+  }
 
   uint64_t next() {
     uint64_t bits = state_ += 0x9E3779B97F4A7C15U;

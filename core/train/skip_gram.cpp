@@ -26,7 +26,8 @@ HWY_INLINE void takeDots(float* const* inputs, const Outputs& outputs, size_t wi
   for (size_t i = 0; i < width; i += kLanes) {
     for (size_t out = 0; out < kOutputsAtOnce; ++out) {
       const auto output = hn::LoadU(Floats(), outputs[out] + i);
-      for (size_t in = 0; in < Count; ++in) sums[in][out] = hn::MulAdd(hn::LoadU(Floats(), inputs[in] + i), output, sums[in][out]);
+      for (size_t in = 0; in < Count; ++in)
+        sums[in][out] = hn::MulAdd(hn::LoadU(Floats(), inputs[in] + i), output, sums[in][out]);
     }
   }
   for (size_t in = 0; in < Count; ++in) {
@@ -36,13 +37,15 @@ HWY_INLINE void takeDots(float* const* inputs, const Outputs& outputs, size_t wi
 }
 
 /// `rates` is 0 for an output that only fills the group.
-void updateGroup(std::span<float* const> inputs, const Outputs& outputs, const Steps& labels, const Steps& rates, size_t width) {
+void updateGroup(std::span<float* const> inputs, const Outputs& outputs, const Steps& labels,
+                 const Steps& rates, size_t width) {
   std::array<Steps, kInputsAtOnce> steps;  // NOLINT(*-member-init): filled next
   for (size_t in = 0; in + 2 <= inputs.size(); in += 2) takeDots<2>(&inputs[in], outputs, width, &steps[in]);
   if (inputs.size() % 2 == 1) takeDots<1>(&inputs.back(), outputs, width, &steps[inputs.size() - 1]);
   for (size_t in = 0; in < inputs.size(); ++in) {
     for (size_t i = 0; i < labels.size(); i += kLanes) {
-      const auto error = hn::Sub(hn::LoadU(Floats(), &labels[i]), sigmoid(hn::LoadU(Floats(), &steps[in][i])));
+      const auto error =
+          hn::Sub(hn::LoadU(Floats(), &labels[i]), sigmoid(hn::LoadU(Floats(), &steps[in][i])));
       hn::StoreU(hn::Mul(error, hn::LoadU(Floats(), &rates[i])), Floats(), &steps[in][i]);
     }
   }
@@ -95,12 +98,14 @@ void updateWindow(std::span<float* const> inputs, std::span<float* const> output
       rates[i] = out == 0 || (out < outputs.size() && group[i] != outputs[0]) ? rate : 0;
     }
     for (size_t in = 0; in < inputs.size(); in += kInputsAtOnce) {
-      updateGroup(inputs.subspan(in, std::min(kInputsAtOnce, inputs.size() - in)), group, {first == 0 ? 1.0F : 0.0F}, rates, width);
+      updateGroup(inputs.subspan(in, std::min(kInputsAtOnce, inputs.size() - in)), group,
+                  {first == 0 ? 1.0F : 0.0F}, rates, width);
     }
   }
 }
 
-SkipGram::SkipGram(const SkipGramSettings& settings, std::span<const uint64_t> counts, size_t phrases, uint64_t seed)
+SkipGram::SkipGram(const SkipGramSettings& settings, std::span<const uint64_t> counts, size_t phrases,
+                   uint64_t seed)
     : settings_(settings), words_(static_cast<uint32_t>(counts.size() - phrases)) {
   // Rows a power of two apart would compete for the same few sets of the cache.
   const Index width = (Index{settings.dimensions} + 7) / 8 * 8 + (settings.dimensions % 128 == 0 ? 8 : 0);
@@ -130,8 +135,10 @@ void SkipGram::train(std::span<const EncodedToken> tokens, float rate, Random& r
       trainParagraph(items, rate, random);
       items.clear();
     }
-    Item item{token.word, position, token.phrase == kNone ? kNone : words_ + token.phrase, position + token.toHead};
-    if (settings_.replacePhrases && (item.phrase != kNone || replaced[position])) item.word = std::exchange(item.phrase, kNone);
+    Item item{token.word, position, token.phrase == kNone ? kNone : words_ + token.phrase,
+              position + token.toHead};
+    if (settings_.replacePhrases && (item.phrase != kNone || replaced[position]))
+      item.word = std::exchange(item.phrase, kNone);
     if (item.word != kNone && !random.chance(keepChances_[item.word])) item.word = kNone;
     if (item.word != kNone || item.phrase != kNone) items.push_back(item);
   }
@@ -153,7 +160,8 @@ void SkipGram::trainParagraph(std::span<const Item> items, float rate, Random& r
     }
     if (at >= items.size() || items[at].word == kNone) return;
     for (size_t i = 0; i < group; ++i) {
-      next[i] = outputs.col(i == 0 ? items[at].word : negativeTable_[random.below(negativeTable_.size())]).data();
+      next[i] =
+          outputs.col(i == 0 ? items[at].word : negativeTable_[random.below(negativeTable_.size())]).data();
       prefetch(next[i], width);
     }
   };
@@ -169,7 +177,8 @@ void SkipGram::trainParagraph(std::span<const Item> items, float rate, Random& r
       const Item& item = items[other];
       if (other == at) continue;
       if (item.word != kNone) window.push_back(inputs.col(item.word).data());
-      if (item.phrase != kNone && item.headPosition != items[at].position) window.push_back(inputs.col(item.phrase).data());
+      if (item.phrase != kNone && item.headPosition != items[at].position)
+        window.push_back(inputs.col(item.phrase).data());
     }
     updateWindow(window, current, width, rate);
   }

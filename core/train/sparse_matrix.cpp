@@ -41,9 +41,12 @@ void writeFeatures(std::span<const FeatureKey> features, size_t rows, ContainerW
 float addEntries(std::span<const Scored> row, std::vector<uint16_t>& entries) {
   constexpr uint32_t kMaxGap = (1U << SparseSpace::kGapBits) - 1;
   constexpr auto kMaxLevel = static_cast<float>(SparseSpace::kMaxLevel);
-  const bool whole = std::ranges::all_of(row, [](Scored entry) { return entry.score <= kMaxLevel && entry.score == std::round(entry.score); });
+  const bool whole = std::ranges::all_of(
+      row, [](Scored entry) { return entry.score <= kMaxLevel && entry.score == std::round(entry.score); });
   const float unit = whole ? 1 : std::ranges::max(row, {}, &Scored::score).score / kMaxLevel;
-  const auto add = [&entries](uint32_t gap, uint32_t level) { entries.push_back(static_cast<uint16_t>(gap << SparseSpace::kWeightBits | level)); };
+  const auto add = [&entries](uint32_t gap, uint32_t level) {
+    entries.push_back(static_cast<uint16_t>(gap << SparseSpace::kWeightBits | level));
+  };
   uint32_t at = 0;
   for (const auto& [feature, weight] : row) {
     const auto level = static_cast<uint32_t>(std::lround(weight / unit));
@@ -68,7 +71,8 @@ void SparseRows::add(SparseVector& sum, uint32_t word, float weight) const {
 
 void SparseRows::store(uint32_t word, SparseVector& sum) {
   const auto total = [](const SparseVector& vector) {
-    return std::accumulate(vector.begin(), vector.end(), 0.0F, [](float so, const WeightedFeature& next) { return so + next.weight; });
+    return std::accumulate(vector.begin(), vector.end(), 0.0F,
+                           [](float so, const WeightedFeature& next) { return so + next.weight; });
   };
   std::ranges::stable_sort(sum, std::greater(), &WeightedFeature::weight);
   sum.resize(std::min(sum.size(), rows[word].size()));
@@ -92,7 +96,8 @@ NumberedRows::NumberedRows(const SparseRows& space) {
   features = seen.values();
   std::ranges::sort(features);
   std::vector<uint32_t> numberOf(features.size());
-  for (uint32_t i = 0; i < features.size(); ++i) numberOf[static_cast<size_t>(seen.find(features[i]) - seen.begin())] = i;
+  for (uint32_t i = 0; i < features.size(); ++i)
+    numberOf[static_cast<size_t>(seen.find(features[i]) - seen.begin())] = i;
   for (Scored& entry : entries) entry.id = numberOf[entry.id];
 }
 
@@ -134,11 +139,13 @@ std::vector<Scored> SparseNeighbors::nearest(uint32_t word, size_t limit, std::v
     __builtin_prefetch(postings_.data() + postingStarts_[row[std::min(i + 4, row.size() - 1)].id]);
     const uint32_t feature = row[i].id;
     const float weight = row[i].score * inverseLengths_[word];
-    const auto list = std::span(postings_).subspan(postingStarts_[feature], postingStarts_[feature + 1] - postingStarts_[feature]);
+    const auto list = std::span(postings_).subspan(postingStarts_[feature],
+                                                   postingStarts_[feature + 1] - postingStarts_[feature]);
     for (const auto& [other, otherWeight] : list) sums[other] += weight * otherWeight;
     if (list.empty()) {
       Eigen::Map<Eigen::VectorXf>(sums, std::ssize(scores)) +=
-          weight * Eigen::Map<const Eigen::VectorXf>(&denseColumns_[denseColumnOf_[feature] * rows_.size()], std::ssize(scores));
+          weight * Eigen::Map<const Eigen::VectorXf>(&denseColumns_[denseColumnOf_[feature] * rows_.size()],
+                                                     std::ssize(scores));
     }
   }
   scores[word] = 0;

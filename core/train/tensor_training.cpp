@@ -21,12 +21,15 @@ void forEachBatch(std::span<const Triple> triples, const Visit& visit) {
 
 void requireStable(float loss, float lossAtStart) {
   if (std::isfinite(loss) && loss < 100 * lossAtStart + 1) return;
-  throw Error(errors::kDiverged, "tensor training diverged. Lower tensors.rate in the recipe, say to a tenth");
+  throw Error(errors::kDiverged,
+              "tensor training diverged. Lower tensors.rate in the recipe, say to a tenth");
 }
 
-TensorWeights withRandomFactors(Index dimensions, const TensorSettings& settings, float deviation, Random& random) {
+TensorWeights withRandomFactors(Index dimensions, const TensorSettings& settings, float deviation,
+                                Random& random) {
   TensorWeights weights(settings.form, dimensions, settings.rank);
-  for (Matrix* factor : {&weights.u, &weights.v}) *factor = randomMatrix(factor->rows(), dimensions, deviation, random);
+  for (Matrix* factor : {&weights.u, &weights.v})
+    *factor = randomMatrix(factor->rows(), dimensions, deviation, random);
   return weights;
 }
 
@@ -87,7 +90,8 @@ void startMatrices(const TensorData& data, const TensorSettings& settings, Tenso
   const Batch all(data.vectors, data.training, settings.vectorLength);
   Matrix both(2 * dimensions, all.x.cols());
   both << all.x, all.y;
-  const float sumScale = all.z.cwiseProduct(all.x + all.y).sum() / std::max(1e-9F, (all.x + all.y).squaredNorm());
+  const float sumScale =
+      all.z.cwiseProduct(all.x + all.y).sum() / std::max(1e-9F, (all.x + all.y).squaredNorm());
   const Matrix rest = all.z - sumScale * (all.x + all.y);
   const Matrix map = fitLinearMap(both, rest, kRidge * settings.vectorLength * settings.vectorLength);
   weights.m = map.leftCols(dimensions) + sumScale * Matrix::Identity(dimensions, dimensions);
@@ -95,10 +99,12 @@ void startMatrices(const TensorData& data, const TensorSettings& settings, Tenso
 }
 
 /// `factor * vectors` for the member's columns, multiplying each distinct one once.
-Matrix projectOnce(const Matrix& factor, const Matrix& vectors, std::span<const Triple> triples, uint32_t Triple::* member) {
+Matrix projectOnce(const Matrix& factor, const Matrix& vectors, std::span<const Triple> triples,
+                   uint32_t Triple::* member) {
   ankerl::unordered_dense::set<uint32_t> distinct;
   std::vector<Index> places;
-  for (const Triple& triple : triples) places.push_back(distinct.insert(triple.*member).first - distinct.begin());
+  for (const Triple& triple : triples)
+    places.push_back(distinct.insert(triple.*member).first - distinct.begin());
   const Matrix products = factor * Matrix(vectors(Eigen::placeholders::all, distinct.values()));
   return products(Eigen::placeholders::all, places);
 }
@@ -125,9 +131,11 @@ TensorWeights trainTensorAsPublished(const TensorData& data, const TensorSetting
       const Batch one(data.vectors, {&triple, 1}, settings.vectorLength);
       projections = {weights.u * one.x.col(0), weights.v * one.y.col(0)};
       const Vector step = 2 * rate * (one.z - weights.apply(one.x, one.y, projections));
-      requireStable(step.norm() / rate, std::pow(settings.vectorLength, 2.0F) * static_cast<float>(dimensions));
+      requireStable(step.norm() / rate,
+                    std::pow(settings.vectorLength, 2.0F) * static_cast<float>(dimensions));
       const Vector sliceSteps = step.transpose().replicate(weights.rank, 1).reshaped();
-      const auto update = [decay = 1 - rate * settings.penalty](Matrix& part, const Vector& change, const Matrix& input) {
+      const auto update = [decay = 1 - rate * settings.penalty](Matrix& part, const Vector& change,
+                                                                const Matrix& input) {
         for (Index i = 0; i < part.cols(); ++i) part.col(i) = decay * part.col(i) + input(i) * change;
       };
       update(weights.m, step, one.x);
@@ -165,7 +173,8 @@ TensorWeights trainTensor(const TensorData& data, const TensorSettings& settings
       for (size_t i = 0; i < optimizers.size(); ++i) {
         Matrix& part = *weights.parts()[i];
         part -= rate * settings.penalty * (part - *start.parts()[i]);
-        optimizers[i].step(Eigen::Map<Vector>(part.data(), part.size()), gradient.parts()[i]->reshaped(), rate);
+        optimizers[i].step(Eigen::Map<Vector>(part.data(), part.size()), gradient.parts()[i]->reshaped(),
+                           rate);
       }
     });
     const float loss = heldOutLoss(weights, data, settings);
@@ -185,12 +194,14 @@ Matrix composeAll(const TensorWeights& weights, const Matrix& vectors, std::span
   forEachBatch(triples, [&](std::span<const Triple> batch) {
     composed.middleCols(batch.data() - triples.data(), std::ssize(batch)) =
         weights.apply(gather(vectors, batch, &Triple::dependent), gather(vectors, batch, &Triple::head),
-                      {projectOnce(weights.u, vectors, batch, &Triple::dependent), projectOnce(weights.v, vectors, batch, &Triple::head)});
+                      {projectOnce(weights.u, vectors, batch, &Triple::dependent),
+                       projectOnce(weights.v, vectors, batch, &Triple::head)});
   });
   return composed;
 }
 
-TensorFit measureFit(Matrix composed, const Matrix& vectors, std::span<const Triple> triples, const MatrixView& rivals) {
+TensorFit measureFit(Matrix composed, const Matrix& vectors, std::span<const Triple> triples,
+                     const MatrixView& rivals) {
   TensorFit fit;
   const auto count = static_cast<float>(std::max<size_t>(1, triples.size()));
   const Matrix truth = gather(vectors, triples, &Triple::phrase);
@@ -200,9 +211,11 @@ TensorFit measureFit(Matrix composed, const Matrix& vectors, std::span<const Tri
   fit.cosine = cosines.sum() / count;
   constexpr Index kAtOnce = 64;
   for (Index first = 0; first < composed.cols(); first += kAtOnce) {
-    const Matrix scores = rivals.transpose() * composed.middleCols(first, std::min(kAtOnce, composed.cols() - first));
+    const Matrix scores =
+        rivals.transpose() * composed.middleCols(first, std::min(kAtOnce, composed.cols() - first));
     for (Index i = 0; i < scores.cols(); ++i) {
-      fit.reciprocalRank += 1 / count / static_cast<float>(1 + (scores.col(i).array() > cosines[first + i] + 1e-5F).count());
+      fit.reciprocalRank +=
+          1 / count / static_cast<float>(1 + (scores.col(i).array() > cosines[first + i] + 1e-5F).count());
     }
   }
   return fit;

@@ -18,8 +18,9 @@ struct TensorSettings {
   uint32_t epochs = 30;
   float rate = 0.002F;
   float penalty = 0.01F;
-  float temperature = 0.1F;
-  float vectorLength = 1;  ///< Vectors have this length while training. The paper's rate assumes several units.
+  float temperature = 0.3F;
+  float vectorLength =
+      1;  ///< Vectors have this length while training. The paper's rate assumes several units.
 };
 
 /// A phrase: the columns of its dependent, its head and its own vector.
@@ -50,7 +51,8 @@ struct TensorFit {
   float reciprocalRank = 0;  ///< The mean of 1 / the rank of the true vector among `rivals`.
 };
 
-TensorFit measureFit(Matrix composed, const Matrix& vectors, std::span<const Triple> triples, const MatrixView& rivals);
+TensorFit measureFit(Matrix composed, const Matrix& vectors, std::span<const Triple> triples,
+                     const MatrixView& rivals);
 
 /// The columns that one member of each triple names.
 Matrix gather(const Matrix& vectors, std::span<const Triple> triples, uint32_t Triple::* member);

@@ -46,7 +46,9 @@ TensorWeights::TensorWeights(const Tensor& stored, Index dimensions)
   readWeights(stored.output, 2 * padded(dimensions), p);
 }
 
-Matrix TensorWeights::apply(const MatrixView& x, const MatrixView& y) const { return apply(x, y, {u * x, v * y}); }
+Matrix TensorWeights::apply(const MatrixView& x, const MatrixView& y) const {
+  return apply(x, y, {u * x, v * y});
+}
 
 Matrix TensorWeights::apply(const MatrixView& x, const MatrixView& y, const Projections& projections) const {
   const Matrix products = projections.left.cwiseProduct(projections.right);
@@ -79,7 +81,8 @@ void TensorWeights::gradientOf(const MatrixView& x, const MatrixView& y, const P
 TensorWeights TensorWeights::truncated(Index kept) const {
   TensorWeights cut(form, kept, rank);
   cut.identityWeight = identityWeight;
-  for (const auto part : {&TensorWeights::m, &TensorWeights::n, &TensorWeights::u, &TensorWeights::v, &TensorWeights::p}) {
+  for (const auto part :
+       {&TensorWeights::m, &TensorWeights::n, &TensorWeights::u, &TensorWeights::v, &TensorWeights::p}) {
     cut.*part = (this->*part).topLeftCorner((cut.*part).rows(), (cut.*part).cols());
   }
   return cut;
@@ -96,7 +99,9 @@ void TensorWeights::write(ContainerWriter& out) const {
     return;
   }
   // Rows of U and V get length 1.4, so that no product of unit vectors leaves the fixed-point range of 2.
-  const auto lengthsOf = [](const Matrix& factor) -> Vector { return factor.rowwise().norm().cwiseMax(1e-9F) / 1.4F; };
+  const auto lengthsOf = [](const Matrix& factor) -> Vector {
+    return factor.rowwise().norm().cwiseMax(1e-9F) / 1.4F;
+  };
   const Vector left = lengthsOf(u);
   const Vector right = lengthsOf(v);
   writeJoined({left.cwiseInverse().asDiagonal() * u}, out);

@@ -24,8 +24,8 @@ struct TensorWeights {
   [[nodiscard]] Matrix apply(const MatrixView& x, const MatrixView& y, const Projections& projections) const;
 
   /// The gradient of a loss whose gradient with respect to z is `change`: equation 8.
-  void gradientOf(const MatrixView& x, const MatrixView& y, const Projections& projections, const Matrix& change,
-                  TensorWeights& gradient) const;
+  void gradientOf(const MatrixView& x, const MatrixView& y, const Projections& projections,
+                  const Matrix& change, TensorWeights& gradient) const;
 
   /// The same function of vectors cut to their first dimensions.
   [[nodiscard]] TensorWeights truncated(Index kept) const;

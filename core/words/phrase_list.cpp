@@ -9,11 +9,13 @@ PhraseList::PhraseList(const Container& file, const Vocabulary& vocabulary) : vo
   heads_ = IdList(section, vocabulary.size());
   texts_ = section.strings();
   trusts_ = section.array<uint8_t>();
-  section.require(dependents_.size() == size() && heads_.size() == size() && texts_.size() == size() && learned() <= size(),
+  section.require(dependents_.size() == size() && heads_.size() == size() && texts_.size() == size() &&
+                      learned() <= size(),
                   "the lists have different lengths");
-  section.require(std::ranges::all_of(types_, [](auto type) { return static_cast<size_t>(type) < kPhraseTypeCount; }) &&
-                      std::ranges::all_of(texts_, [](auto text) { return text.size() <= 4 * Vocabulary::kMaxWordBytes; }),
-                  "a phrase is not valid");
+  section.require(
+      std::ranges::all_of(types_, [](auto type) { return static_cast<size_t>(type) < kPhraseTypeCount; }) &&
+          std::ranges::all_of(texts_, [](auto text) { return text.size() <= 4 * Vocabulary::kMaxWordBytes; }),
+      "a phrase is not valid");
   learned_.reserve(learned());
   for (uint32_t i = 0; i < learned(); ++i) learned_.emplace((*this)[i].key(), i);
 }

@@ -22,7 +22,8 @@ struct Phrase {
 
   static Phrase withKey(uint64_t key) {
     constexpr uint64_t kWordMask = (1U << 30U) - 1;
-    return {static_cast<PhraseType>(key >> 60U), static_cast<uint32_t>(key >> 30U & kWordMask), static_cast<uint32_t>(key & kWordMask)};
+    return {static_cast<PhraseType>(key >> 60U), static_cast<uint32_t>(key >> 30U & kWordMask),
+            static_cast<uint32_t>(key & kWordMask)};
   }
 };
 
@@ -42,7 +43,8 @@ class PhraseList {
   /// How many have vectors.
   [[nodiscard]] uint32_t learned() const { return static_cast<uint32_t>(trusts_.size()); }
 
-  /// How far to believe a learned vector, from 0 to 1. Rare phrases have noisy ones.
+  /// The weight of a learned vector, from 0 to 1: low for a rare phrase, or one that composition nearly gets
+  /// right.
   [[nodiscard]] float trust(size_t i) const { return static_cast<float>(trusts_[i]) / UINT8_MAX; }
 
   /// `kNone` unless the phrase has a vector.

@@ -13,9 +13,12 @@ void linkChildren(Reading& reading) {
   reading.firstRoot = kNone;
   const auto prepend = [&](uint32_t token) {
     const uint32_t head = reading.tokens[token].head;
-    reading.nextSibling[token] = std::exchange(head == kNone ? reading.firstRoot : reading.firstChild[head], token);
+    reading.nextSibling[token] =
+        std::exchange(head == kNone ? reading.firstRoot : reading.firstChild[head], token);
   };
-  const auto followsHead = [&](uint32_t token) { return reading.tokens[token].head == kNone || reading.tokens[token].head < token; };
+  const auto followsHead = [&](uint32_t token) {
+    return reading.tokens[token].head == kNone || reading.tokens[token].head < token;
+  };
   for (uint32_t token = 0; token < count; ++token) {
     if (!followsHead(token)) prepend(token);
   }
@@ -35,8 +38,9 @@ std::span<Token> withoutOuterMarks(Tokens& tokens) {
 
 void Reader::readWords(std::string_view text, Reading& reading) const {
   if (text.size() > kMaxTextBytes) {
-    throw Error(errors::kLimitExceeded, "a text has " + std::to_string(text.size()) + " bytes, and the limit is " +
-                                            std::to_string(kMaxTextBytes) + ". Split it");
+    throw Error(errors::kLimitExceeded, "a text has " + std::to_string(text.size()) +
+                                            " bytes, and the limit is " + std::to_string(kMaxTextBytes) +
+                                            ". Split it");
   }
   analyzer_->tokenizeWords(text, reading.workspace, reading.tokens);
   reading.words.clear();
@@ -60,7 +64,8 @@ void Reader::readTree(std::string_view text, std::optional<PhraseType> type, Rea
   const std::span<Token> inner = withoutOuterMarks(tokens);
   const auto skipped = static_cast<uint32_t>(inner.data() - tokens.data());
   analyzer_->parse(inner, reading.workspace, type);
-  const auto root = skipped + static_cast<uint32_t>(std::ranges::find(inner, kNone, &Token::head) - inner.begin());
+  const auto root =
+      skipped + static_cast<uint32_t>(std::ranges::find(inner, kNone, &Token::head) - inner.begin());
   for (uint32_t i = 0; i < tokens.size(); ++i) {
     Token& token = tokens[i];
     if (i < skipped || i >= skipped + inner.size()) {
@@ -73,7 +78,8 @@ void Reader::readTree(std::string_view text, std::optional<PhraseType> type, Rea
   for (uint32_t i = 1; i < tokens.size(); ++i) {
     // An object takes no preposition, so in "turn on the light" the word after the verb is its particle.
     const uint32_t head = tokens[i].head;
-    if (tokens[i].relation == Relation::Case && head != kNone && tokens[head].relation == Relation::Obj && tokens[head].head == i - 1) {
+    if (tokens[i].relation == Relation::Case && head != kNone && tokens[head].relation == Relation::Obj &&
+        tokens[head].head == i - 1) {
       analyzer_->reattach(tokens[i], i - 1, Relation::Particle);
     }
   }

@@ -12,7 +12,7 @@ namespace kenning {
 
 struct Reading {
   Tokens tokens;
-  std::vector<uint32_t> words;  ///< For each token: its word, or `kNone` if it has none.
+  std::vector<uint32_t> words;                    ///< For each token: its word, or `kNone` if it has none.
   std::vector<uint32_t> firstChild, nextSibling;  ///< Nearest to the head first. Roots are siblings too.
   uint32_t firstRoot = kNone;
   Analyzer::Workspace workspace;
@@ -28,9 +28,9 @@ struct Reading {
   }
 };
 
-/// Folds each sentence from its leaves up, without recursion. `open(token, depth)` starts a node at that depth,
-/// and `close(token, depth)` is called when all its dependents have been closed, at `depth + 1`. Roots have
-/// depth 1, and no depth is above twice `TreeDecoder::kMaxLength`.
+/// Folds each sentence from its leaves up, without recursion. `open(token, depth)` starts a node at that
+/// depth, and `close(token, depth)` is called when all its dependents have been closed, at `depth + 1`. Roots
+/// have depth 1, and no depth is above twice `TreeDecoder::kMaxLength`.
 template <class Open, class Close>
 void foldTrees(const Reading& reading, const Open& open, const Close& close) {
   size_t depth = 1;
@@ -42,7 +42,8 @@ void foldTrees(const Reading& reading, const Open& open, const Close& close) {
       continue;
     }
     close(token, depth);
-    while (reading.nextSibling[token] == kNone && depth > 1) close(token = reading.tokens[token].head, --depth);
+    while (reading.nextSibling[token] == kNone && depth > 1)
+      close(token = reading.tokens[token].head, --depth);
     token = reading.nextSibling[token];
   }
 }
@@ -51,7 +52,9 @@ class Reader {
  public:
   /// The analyzer and vocabulary must outlive the reader.
   Reader(const Analyzer& analyzer, const Vocabulary& vocabulary, StringTable rareWords)
-      : analyzer_(&analyzer), vocabulary_(&vocabulary), speller_(vocabulary, analyzer.lexicon(), std::move(rareWords)) {}
+      : analyzer_(&analyzer),
+        vocabulary_(&vocabulary),
+        speller_(vocabulary, analyzer.lexicon(), std::move(rareWords)) {}
 
   /// Gives each token its usual word, correcting typos. There are no tags and no tree.
   void readWords(std::string_view text, Reading& reading) const;

@@ -14,10 +14,6 @@ Vocabulary::Vocabulary(const Container& file, const Lemmatizer& lemmatizer) : le
                   "a word is too long");
 }
 
-std::string_view Vocabulary::lemma(uint32_t word) const {
-  return text(word).substr(text(word).starts_with(kVerbPrefix) ? kVerbPrefix.size() : 0);
-}
-
 uint32_t Vocabulary::findForm(std::string_view form) const {
   if (const uint32_t alias = aliases_.find(form); alias != kNone) return aliasWords_[alias];
   uint32_t word = words_.find(form);

@@ -11,8 +11,8 @@
 
 namespace kenning {
 
-/// The words that have vectors, commonest first. A word is a lemma ("book"), the verb sense of a lemma that is
-/// also something else ("to book"), or a verb with its particle ("give up").
+/// The words that have vectors, commonest first. A word is a lemma ("book"), the verb sense of a lemma that
+/// is also something else ("to book"), or a verb with its particle ("give up").
 class Vocabulary {
  public:
   static constexpr std::string_view kSection = "WORDS";
@@ -32,10 +32,14 @@ class Vocabulary {
   [[nodiscard]] uint32_t size() const { return words_.size(); }
   [[nodiscard]] std::string_view text(uint32_t word) const { return words_[word]; }
 
-  /// Without the verb sense's "to".
-  [[nodiscard]] std::string_view lemma(uint32_t word) const;
+  static std::string_view withoutVerbPrefix(std::string_view text) {
+    return text.substr(text.starts_with(kVerbPrefix) ? kVerbPrefix.size() : 0);
+  }
+  [[nodiscard]] std::string_view lemma(uint32_t word) const { return withoutVerbPrefix(text(word)); }
   [[nodiscard]] uint8_t flags(uint32_t word) const { return flags_[word]; }
-  [[nodiscard]] bool is(uint32_t word, Flag flag) const { return word != kNone && (flags_[word] & flag) != 0; }
+  [[nodiscard]] bool is(uint32_t word, Flag flag) const {
+    return word != kNone && (flags_[word] & flag) != 0;
+  }
 
   /// How much the word counts in a sum, from 1/255 to 1.
   [[nodiscard]] float weight(uint32_t word) const { return static_cast<float>(weights_[word]) / UINT8_MAX; }
@@ -47,6 +51,8 @@ class Vocabulary {
   [[nodiscard]] uint32_t findForm(std::string_view form) const;
   [[nodiscard]] uint32_t findTagged(std::string_view form, std::string_view lemma, Tag tag) const;
   [[nodiscard]] uint32_t findPhrasal(uint32_t verb, std::string_view particle) const;
+
+  [[nodiscard]] std::span<const Lemmatizer::Rule> regularRules() const { return lemmatizer_->regularRules(); }
 
   /// Forms that the rules alone would misread ("won", "colour"), and their words.
   [[nodiscard]] const StringTable& aliases() const { return aliases_; }

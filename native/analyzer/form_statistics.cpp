@@ -20,11 +20,13 @@ constexpr size_t kLongestSampled = 40;
 constexpr size_t kMaxCountedForms = 4'000'000;
 
 template <class Visit>
-void forEachSentence(const std::vector<Path>& texts, const Container& rules, const char* task, const Visit& visit) {
+void forEachSentence(const std::vector<Path>& texts, const Container& rules, const char* task,
+                     const Visit& visit) {
   const Folding folding(rules);
   const Tokenizer tokenizer(rules);
   Corpus corpus(texts, "");
-  if (!corpus.fingerprint()) throw Error(errors::kBadInput, "the text is read twice, so it must be files and not a pipe");
+  if (!corpus.fingerprint())
+    throw Error(errors::kBadInput, "the text is read twice, so it must be files and not a pipe");
   Progress progress(task);
   runPipeline([&] { return corpus.next(); },
               [&](const CorpusBatch& batch) {
@@ -83,8 +85,8 @@ void toRootShares(Matrix& counts) {
 
 }  // namespace
 
-FormStatistics::FormStatistics(std::span<const Tokens> treebank, const std::vector<Path>& texts, const Container& rules,
-                               size_t maxForms, Random& random) {
+FormStatistics::FormStatistics(std::span<const Tokens> treebank, const std::vector<Path>& texts,
+                               const Container& rules, size_t maxForms, Random& random) {
   StringMap<uint64_t> counts;
   for (const Tokens& sentence : treebank) {
     for (const Token& token : sentence) counts[token.form] += kTreebankWeight;
@@ -94,7 +96,8 @@ FormStatistics::FormStatistics(std::span<const Tokens> treebank, const std::vect
       if (counts.size() < kMaxCountedForms || counts.contains(token.form)) ++counts[token.form];
     }
   });
-  for (const std::string& form : commonest<uint64_t>(counts, maxForms, kTreebankWeight + 1)) forms_.insert(form);
+  for (const std::string& form : commonest<uint64_t>(counts, maxForms, kTreebankWeight + 1))
+    forms_.insert(form);
   if (forms_.empty()) throw Error(errors::kBadInput, "the treebank is too small: no word occurs twice");
 
   Matrix contexts = Matrix::Zero(kContextRows, std::ssize(forms_));

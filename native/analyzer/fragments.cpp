@@ -36,7 +36,8 @@ std::vector<uint32_t> randomSubtree(const Tokens& sentence, uint32_t root, Rando
       bool keep = staysWithHead(relation) || random.chance(0.65F);
       if (makesClause(relation)) keep = head != root || keepClause;
       if (relation == Relation::Det) keep = keepArticles;
-      if (relation == Relation::Punct) keep = sentence[i].form == "-" && i + 1 == head && kept.back() + 1 == i;
+      if (relation == Relation::Punct)
+        keep = sentence[i].form == "-" && i + 1 == head && kept.back() + 1 == i;
       if (head == root && linksOutward(relation) && relation != Relation::Punct) keep = false;
       if (keep) kept.push_back(i);
     }
@@ -62,7 +63,8 @@ std::optional<PhraseType> twoWordTypeAt(const Tokens& sentence, uint32_t depende
   const Token& token = sentence[dependent];
   if (token.head == kNone || token.relation != activeVoice(token.relation)) return std::nullopt;
   const auto type = phraseTypeOf(token.relation, sentence[token.head].tag, token.tag);
-  if (!type || type == PhraseType::Prepositional || shapeOf(*type).headFirst != (token.head < dependent)) return std::nullopt;
+  if (!type || type == PhraseType::Prepositional || shapeOf(*type).headFirst != (token.head < dependent))
+    return std::nullopt;
   return type;
 }
 

@@ -42,7 +42,8 @@ class RuleLearner {
       const std::string form = key.substr(1);
       const std::string rule = ruleFor(form, lemma);
       if (!inflects[tagIn(key)] || (form != lemma && ruleUses[rule] < 3)) continue;
-      for (size_t length = std::max<size_t>(1, rule.find('\t')); length <= std::min(form.size(), Lemmatizer::kLongestSuffix); ++length) {
+      for (size_t length = std::max<size_t>(1, rule.find('\t'));
+           length <= std::min(form.size(), Lemmatizer::kLongestSuffix); ++length) {
         ++rulesBySuffix[Lemmatizer::keyOf(tagIn(key), form.substr(form.size() - length))][rule];
       }
     }
@@ -95,7 +96,8 @@ StringMap<std::string> lemmasIn(std::span<const Tokens> treebank) {
   StringMap<StringMap<int>> counts;
   for (const Tokens& sentence : treebank) {
     for (const Token& token : sentence) {
-      if (token.form.empty() || token.form.size() > kMaxWordBytes || token.lemma.size() > kMaxWordBytes) continue;
+      if (token.form.empty() || token.form.size() > kMaxWordBytes || token.lemma.size() > kMaxWordBytes)
+        continue;
       ++counts[Lemmatizer::keyOf(token.fineTag, token.form)][token.lemma];
     }
   }
@@ -105,7 +107,8 @@ StringMap<std::string> lemmasIn(std::span<const Tokens> treebank) {
 }
 
 /// The lemma that WordNet supports, or else `guess`.
-std::string checkedLemma(const Token& token, const std::string& guess, const Lemmatizer& rules, const WordNet& wordNet) {
+std::string checkedLemma(const Token& token, const std::string& guess, const Lemmatizer& rules,
+                         const WordNet& wordNet) {
   const auto part = WordNet::partOf(token.tag);
   if (!part || token.tag == Tag::Propn) return guess;
   const auto known = [&](const std::string& word) { return !wordNet.senses(word, *part).empty(); };
@@ -137,7 +140,8 @@ void writeLemmaRules(std::span<const Tokens> treebank, std::span<const Tokens> t
       const std::string key = Lemmatizer::keyOf(token.fineTag, token.form);
       if (lemmas.contains(key) || !lexicon.contains(token.form)) continue;
       const std::string guess = rules.lemmaOf(token.form, token.fineTag, lexicon);
-      if (const std::string lemma = checkedLemma(token, guess, rules, *wordNet); lemma != guess) learner.addException(key, lemma);
+      if (const std::string lemma = checkedLemma(token, guess, rules, *wordNet); lemma != guess)
+        learner.addException(key, lemma);
     }
   }
   learner.write(out);

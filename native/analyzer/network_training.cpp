@@ -22,7 +22,8 @@ constexpr float kParsedFragmentShare = 8;
 uint8_t baseVerbTag(std::span<const Tokens> treebank) {
   std::array<int, 256> counts{};
   for (const Tokens& sentence : treebank) {
-    for (const Token& token : sentence) counts[token.fineTag] += token.tag == Tag::Verb && token.form == token.lemma ? 1 : 0;
+    for (const Token& token : sentence)
+      counts[token.fineTag] += token.tag == Tag::Verb && token.form == token.lemma ? 1 : 0;
   }
   return static_cast<uint8_t>(std::ranges::max_element(counts) - counts.begin());
 }
@@ -30,8 +31,12 @@ uint8_t baseVerbTag(std::span<const Tokens> treebank) {
 /// Draws an epoch's sentences and fragments, with features hidden at random, and batches them by length.
 class EpochMaker {
  public:
-  EpochMaker(const NetworkTraining& training, const Lexicon& lexicon, const StringTable& commonWords, Random& random)
-      : training_(training), lexicon_(lexicon), commonWords_(commonWords), random_(random),
+  EpochMaker(const NetworkTraining& training, const Lexicon& lexicon, const StringTable& commonWords,
+             Random& random)
+      : training_(training),
+        lexicon_(lexicon),
+        commonWords_(commonWords),
+        random_(random),
         baseVerbTag_(baseVerbTag(training.treebank)) {}
 
   std::vector<SentenceBatch> make() {
@@ -82,13 +87,15 @@ class EpochMaker {
     std::vector<SentenceBatch> batches;
     for (auto& [length, examples] : byLength_) {
       random_.shuffle(examples);
-      const size_t count = std::min(examples.size(), (examples.size() * length + kBatchTokens - 1) / kBatchTokens);
+      const size_t count =
+          std::min(examples.size(), (examples.size() * length + kBatchTokens - 1) / kBatchTokens);
       for (size_t i = 0; i < count; ++i) {
         const size_t first = i * examples.size() / count;
         const size_t last = (i + 1) * examples.size() / count;
         SentenceBatch& batch = batches.emplace_back(SentenceBatch{static_cast<Index>(last - first), {}});
         for (size_t position = 0; position < length; ++position) {
-          for (size_t example = first; example < last; ++example) batch.tokens.push_back(examples[example][position]);
+          for (size_t example = first; example < last; ++example)
+            batch.tokens.push_back(examples[example][position]);
         }
       }
     }
@@ -110,7 +117,8 @@ void trainNetwork(const NetworkTraining& training, const Lexicon& lexicon, const
                   NetworkWeights& weights, Random& random) {
   Progress progress(training.name);
   EpochMaker epochs(training, lexicon, commonWords, random);
-  std::array<NetworkWeights, kBatchesInStep> gradients{NetworkWeights(weights.shape), NetworkWeights(weights.shape)};
+  std::array<NetworkWeights, kBatchesInStep> gradients{NetworkWeights(weights.shape),
+                                                       NetworkWeights(weights.shape)};
   constexpr size_t kSliceSize = 16384;  // Small enough that an update's several passes stay in the cache.
   const auto size = static_cast<size_t>(weights.all.size());
   std::vector<Adam> optimizers;
@@ -124,11 +132,14 @@ void trainNetwork(const NetworkTraining& training, const Lexicon& lexicon, const
         Random dropout(seed, i);
         weights.addGradient(batches[i], training.dropout, dropout, gradients[i - first]);
       });
-      const float done = (static_cast<float>(epoch) + static_cast<float>(first + 1) / static_cast<float>(batches.size())) /
-                         static_cast<float>(training.epochs);
+      const float done =
+          (static_cast<float>(epoch) + static_cast<float>(first + 1) / static_cast<float>(batches.size())) /
+          static_cast<float>(training.epochs);
       const float rate = kPeakRate * std::min({done / 0.02F, 1.0F, 1.5F * (1 - done)});
       forEachRun(size, kSliceSize, [&](size_t begin, size_t end) {
-        const auto slice = [&](NetworkWeights& of) { return of.all.segment(static_cast<Index>(begin), static_cast<Index>(end - begin)); };
+        const auto slice = [&](NetworkWeights& of) {
+          return of.all.segment(static_cast<Index>(begin), static_cast<Index>(end - begin));
+        };
         slice(gradients[0]) += slice(gradients[1]);
         optimizers[begin / kSliceSize].step(slice(weights), slice(gradients[0]), rate, kWeightDecay);
         for (NetworkWeights& gradient : gradients) slice(gradient).setZero();
@@ -136,7 +147,8 @@ void trainNetwork(const NetworkTraining& training, const Lexicon& lexicon, const
       progress.update(done);
     }
   }
-  if (!weights.all.allFinite()) throw Error(errors::kDiverged, "the parser's training diverged. Try another --seed");
+  if (!weights.all.allFinite())
+    throw Error(errors::kDiverged, "the parser's training diverged. Try another --seed");
 }
 
 }  // namespace kenning

@@ -11,8 +11,8 @@ namespace {
 std::string_view universalPart(std::string_view label) { return label.substr(0, label.find(':')); }
 
 /// Returns the sentence's text.
-std::string scoreTokens(const ConlluSentence& sentence, const Analyzer& analyzer, Analyzer::Workspace& workspace,
-                        AnalyzerScores& scores) {
+std::string scoreTokens(const ConlluSentence& sentence, const Analyzer& analyzer,
+                        Analyzer::Workspace& workspace, AnalyzerScores& scores) {
   std::string text;
   std::set<std::pair<size_t, size_t>> ranges;
   for (const ConlluWord& word : sentence) {
@@ -28,7 +28,8 @@ std::string scoreTokens(const ConlluSentence& sentence, const Analyzer& analyzer
 
 }  // namespace
 
-std::optional<PhraseType> typeOfPhrase(Tokens& phrase, const Analyzer& analyzer, Analyzer::Workspace& workspace) {
+std::optional<PhraseType> typeOfPhrase(Tokens& phrase, const Analyzer& analyzer,
+                                       Analyzer::Workspace& workspace) {
   if (phrase.size() != 2) return std::nullopt;
   ignoreCapitals(phrase);
   analyzer.parse(phrase, workspace);
@@ -47,9 +48,11 @@ AnalyzerScores scoreAnalyzer(const Analyzer& analyzer, std::span<const ConlluSen
     for (uint32_t i = 0; i < gold.size(); ++i) {
       const bool rightHead = tokens[i].head == gold[i].head;
       scores.tags.add(tokens[i].tag == gold[i].tag);
-      scores.lemmas.add(sentence[i].lemma == "_" || writtenLemma(tokens[i], sentence[i].form, analyzer) == sentence[i].lemma);
+      scores.lemmas.add(sentence[i].lemma == "_" ||
+                        writtenLemma(tokens[i], sentence[i].form, analyzer) == sentence[i].lemma);
       scores.heads.add(rightHead);
-      scores.labelledHeads.add(rightHead && universalPart(analyzer.labelName(tokens[i])) == universalPart(sentence[i].label));
+      scores.labelledHeads.add(rightHead && universalPart(analyzer.labelName(tokens[i])) ==
+                                                universalPart(sentence[i].label));
       if (const auto type = twoWordTypeAt(gold, i)) {
         Tokens phrase = keepOnly(gold, std::array{std::min(i, gold[i].head), std::max(i, gold[i].head)});
         scores.phrases[static_cast<size_t>(*type)].add(typeOfPhrase(phrase, analyzer, workspace) == type);

@@ -14,7 +14,9 @@ struct Accuracy {
     right += isRight ? 1 : 0;
     ++total;
   }
-  [[nodiscard]] double percent() const { return total == 0 ? 0 : 100.0 * static_cast<double>(right) / static_cast<double>(total); }
+  [[nodiscard]] double percent() const {
+    return total == 0 ? 0 : 100.0 * static_cast<double>(right) / static_cast<double>(total);
+  }
 };
 
 struct AnalyzerScores {
@@ -22,7 +24,8 @@ struct AnalyzerScores {
   /// capitals, and relations without their subtypes.
   Accuracy tags, lemmas, heads, labelledHeads;
 
-  /// The treebank's tokens that the tokenizer finds in each sentence's text, and its own that are in the treebank.
+  /// The treebank's tokens that the tokenizer finds in each sentence's text, and its own that are in the
+  /// treebank.
   Accuracy tokenRecall, tokenPrecision;
 
   /// Two-word phrases cut from the sentences and shown alone, without capitals.
@@ -34,6 +37,7 @@ struct AnalyzerScores {
 AnalyzerScores scoreAnalyzer(const Analyzer& analyzer, std::span<const ConlluSentence> treebank);
 
 /// The type that the analyzer gives two words shown alone, as a query is.
-std::optional<PhraseType> typeOfPhrase(Tokens& phrase, const Analyzer& analyzer, Analyzer::Workspace& workspace);
+std::optional<PhraseType> typeOfPhrase(Tokens& phrase, const Analyzer& analyzer,
+                                       Analyzer::Workspace& workspace);
 
 }  // namespace kenning

@@ -11,11 +11,14 @@ using Character = utf8proc_int32_t;
 
 constexpr Character kCharacters = 0x110000;
 
-bool within(Character character, Character first, Character last) { return character >= first && character <= last; }
+bool within(Character character, Character first, Character last) {
+  return character >= first && character <= last;
+}
 
 CharClass classOf(Character character) {
   const std::string_view category = utf8proc_category_string(character);
-  if (character == 0xFFFD || category[0] == 'Z' || category == "Cc" || category == "Cs") return CharClass::Space;
+  if (character == 0xFFFD || category[0] == 'Z' || category == "Cc" || category == "Cs")
+    return CharClass::Space;
   if (category == "Nd") return CharClass::Digit;
   if (category[0] == 'P') return CharClass::Punctuation;
   // A flag is two regional indicators. Unassigned characters may be newer emoji.
@@ -25,7 +28,8 @@ CharClass classOf(Character character) {
 
 std::string encode(Character character) {
   std::array<utf8proc_uint8_t, 4> bytes{};
-  return {reinterpret_cast<const char*>(bytes.data()), static_cast<size_t>(utf8proc_encode_char(character, bytes.data()))};
+  return {reinterpret_cast<const char*>(bytes.data()),
+          static_cast<size_t>(utf8proc_encode_char(character, bytes.data()))};
 }
 
 /// Plain forms that Unicode's decompositions do not give.
@@ -55,7 +59,8 @@ std::string foldedForm(Character character) {
   const bool symbol = utf8proc_category(character) == UTF8PROC_CATEGORY_SO;
   if (symbol || within(character, 0xAC00, 0xD7A3)) return encode(character);
   std::array<Character, 32> parts{};
-  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
+                                                      UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
   const auto count = utf8proc_decompose_char(character, parts.data(), parts.size(), options, nullptr);
   std::string folded;
   for (const Character part : std::span(parts).first(static_cast<size_t>(count))) {
@@ -77,14 +82,18 @@ struct TokenVotes {
   void add(const ConlluSentence& sentence, const Tokens& tokens) {
     for (size_t i = 0; i < tokens.size(); ++i) {
       const std::string& form = tokens[i].form;
-      const bool inRange = sentence[i].continuesWord || (i + 1 < tokens.size() && sentence[i + 1].continuesWord);
+      const bool inRange =
+          sentence[i].continuesWord || (i + 1 < tokens.size() && sentence[i + 1].continuesWord);
       if (!inRange) --contractions[form];
       if (form.ends_with('.') && tokens[i].makeup == Makeup::LettersAndMarks) ++abbreviations[form];
-      if (const size_t hyphen = form.find('-'); hyphen != std::string::npos && hyphen > 0 && tokens[i].isWord()) {
+      if (const size_t hyphen = form.find('-');
+          hyphen != std::string::npos && hyphen > 0 && tokens[i].isWord()) {
         ++prefixes[form.substr(0, hyphen)];
       }
-      if (tokens[i].makeup == Makeup::LettersAndDigits) --units[form.substr(form.find_last_of("0123456789") + 1)];
-      if (i + 1 < tokens.size() && !sentence[i].spaceAfter) addNeighbours(tokens[i], tokens[i + 1], sentence[i + 1].continuesWord);
+      if (tokens[i].makeup == Makeup::LettersAndDigits)
+        --units[form.substr(form.find_last_of("0123456789") + 1)];
+      if (i + 1 < tokens.size() && !sentence[i].spaceAfter)
+        addNeighbours(tokens[i], tokens[i + 1], sentence[i + 1].continuesWord);
     }
   }
 

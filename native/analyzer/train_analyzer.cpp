@@ -160,14 +160,19 @@ std::string trainAnalyzer(const AnalyzerTraining& settings) {
   const Treebank treebank = numberTreebank(sentences, folding);
   FormStatistics forms(treebank.sentences, settings.texts, *rules, settings.forms, random);
 
-  NetworkTraining student{.name = "training the parser", .shape = {.embedding = settings.hidden < 48 ? settings.hidden : 64, .hidden = settings.hidden, .pair = 2 * settings.hidden}, .epochs = settings.epochs};
+  NetworkTraining student{.name = "training the parser",
+                          .shape = {.embedding = settings.hidden < 48 ? settings.hidden : 64,
+                                    .hidden = settings.hidden,
+                                    .pair = 2 * settings.hidden},
+                          .epochs = settings.epochs};
   if (!forms.sample.empty()) {
-    const NetworkTraining teacher{.name = "training the large parser",
-                                  .shape = {.embedding = 96, .hidden = std::max(128U, settings.hidden), .pair = 160},
-                                  .epochs = settings.epochs,
-                                  .dropout = 0.3F,
-                                  .fragmentTries = 0,
-                                  .hiddenCase = 0.05F};
+    const NetworkTraining teacher{
+        .name = "training the large parser",
+        .shape = {.embedding = 96, .hidden = std::max(128U, settings.hidden), .pair = 160},
+        .epochs = settings.epochs,
+        .dropout = 0.3F,
+        .fragmentTries = 0,
+        .hiddenCase = 0.05F};
     const OwnedContainer teacherFile(assemble(*rules, treebank, forms, nullptr, teacher, random));
     parseAll(forms.sample, Analyzer(*teacherFile));
     forms.classifyByTags(forms.sample, std::ssize(treebank.tags), random);

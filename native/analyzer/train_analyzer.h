@@ -18,8 +18,9 @@ struct AnalyzerTraining {
   uint64_t seed = 1;
 };
 
-/// Returns an analyzer file. With raw text, a large network learns the treebank and parses a sample of the text,
-/// and the small one that is kept learns from both. The result does not depend on the number of threads.
+/// Returns an analyzer file. With raw text, a large network learns the treebank and parses a sample of the
+/// text, and the small one that is kept learns from both. The result does not depend on the number of
+/// threads.
 std::string trainAnalyzer(const AnalyzerTraining& settings);
 
 }  // namespace kenning

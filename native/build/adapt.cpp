@@ -21,7 +21,8 @@ Matrix contextsOf(const BlockFile& encoded, const Matrix& weighted, Index phrase
     const auto tokens = encodedTokens(block);
     Matrix around = Matrix::Zero(weighted.rows(), std::ssize(tokens));
     for (size_t i = 0; i < tokens.size(); ++i) {
-      for (size_t j = i + 1; j < std::min(tokens.size(), i + 1 + kWindow) && !tokens[j].startsParagraph; ++j) {
+      for (size_t j = i + 1; j < std::min(tokens.size(), i + 1 + kWindow) && !tokens[j].startsParagraph;
+           ++j) {
         if (tokens[i].word == kNone || tokens[j].word == kNone || tokens[i].word == tokens[j].word) continue;
         const float nearness = 1 - static_cast<float>(j - i - 1) / kWindow;
         around.col(static_cast<Index>(i)) += nearness * weighted.col(tokens[j].word);
@@ -36,7 +37,8 @@ Matrix contextsOf(const BlockFile& encoded, const Matrix& weighted, Index phrase
     total += around.rowwise().sum();
     for (Index i = 0; const EncodedToken& token : encodedTokens(block)) {
       if (token.word != kNone) sums.col(token.word) += around.col(i);
-      if (token.phrase != kNone) sums.col(words + token.phrase) += around.col(i) + around.col(i + token.toHead);
+      if (token.phrase != kNone)
+        sums.col(words + token.phrase) += around.col(i) + around.col(i + token.toHead);
       ++i;
     }
   });
@@ -55,7 +57,8 @@ void keepBasePhrases(const Draft& base, const std::vector<uint32_t>& newIds, Dra
   const auto take = [&](const Draft& from, size_t i, const Phrase& phrase) {
     if (phrase.dependent == kNone || phrase.head == kNone || !seen.insert(phrase.key()).second) return;
     const bool learned = i < from.trusts.size();
-    learnedAndListed[learned ? 0 : 1].push_back({phrase, 0, from.lexis.phrases[i].text, false, from.lexis.phrases[i].demand});
+    learnedAndListed[learned ? 0 : 1].push_back(
+        {phrase, 0, from.lexis.phrases[i].text, false, from.lexis.phrases[i].demand});
     if (!learned) return;
     vectors.emplace_back(from.phraseVectors.col(static_cast<Index>(i)));
     trusts.push_back(from.trusts[i]);
@@ -69,7 +72,8 @@ void keepBasePhrases(const Draft& base, const std::vector<uint32_t>& newIds, Dra
     if (i < draft.lexis.phrases.size()) take(draft, i, draft.lexis.phrases[i].phrase);
   }
   draft.lexis.phrases = std::move(learnedAndListed[0]);
-  draft.lexis.phrases.insert(draft.lexis.phrases.end(), learnedAndListed[1].begin(), learnedAndListed[1].end());
+  draft.lexis.phrases.insert(draft.lexis.phrases.end(), learnedAndListed[1].begin(),
+                             learnedAndListed[1].end());
   draft.phraseVectors.resize(draft.wordVectors.rows(), std::ssize(vectors));
   for (Index i = 0; const Vector& vector : vectors) draft.phraseVectors.col(i++) = vector;
   draft.trusts = std::move(trusts);
@@ -92,14 +96,19 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
     Word& word = lexis.words[static_cast<size_t>(id)];
     const auto count = static_cast<float>(word.count);
     const float share = count / static_cast<float>(lexis.corpusWords);
-    weights[id] = (word.flags & Vocabulary::kFunctionWord) != 0 ? 0 : recipe.weights.rarity / (recipe.weights.rarity + share);
+    weights[id] = (word.flags & Vocabulary::kFunctionWord) != 0
+                      ? 0
+                      : recipe.weights.rarity / (recipe.weights.rarity + share);
     const auto old = baseIds.find(word.text);
     if (old == baseIds.end()) continue;
     newIds[old->second] = static_cast<uint32_t>(id);
     word.weight = base.lexis.words[old->second].weight;
     known.col(id) = base.wordVectors.col(old->second);
-    const float favour = std::log(std::max(1.0F, share / shareAtRank(old->second) / kLeastFavoured)) / std::log(kFullyFavoured / kLeastFavoured);
-    shifts[id] = weights[id] == 0 ? 0 : recipe.base.shift * count / (count + kHalfTrustedCount) * std::min(1.0F, favour);
+    const float favour = std::log(std::max(1.0F, share / shareAtRank(old->second) / kLeastFavoured)) /
+                         std::log(kFullyFavoured / kLeastFavoured);
+    shifts[id] = weights[id] == 0
+                     ? 0
+                     : recipe.base.shift * count / (count + kHalfTrustedCount) * std::min(1.0F, favour);
     if (count >= kLeastCountToFit && weights[id] > 0) fitted.push_back(id);
   }
 
@@ -108,12 +117,15 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
   Matrix inferred;
   // In the second round the new words have vectors, and serve as contexts too.
   for (int round = 0; round < 2; ++round) {
-    const Matrix contexts = contextsOf(encoded, draft.wordVectors * weights.asDiagonal(), std::ssize(lexis.phrases));
+    const Matrix contexts =
+        contextsOf(encoded, draft.wordVectors * weights.asDiagonal(), std::ssize(lexis.phrases));
     constexpr float kPullToIdentity = 5;
     const Matrix from = contexts(Eigen::placeholders::all, fitted);
-    inferred = contexts + fitLinearMap(from, known(Eigen::placeholders::all, fitted) - from, kPullToIdentity) * contexts;
+    inferred = contexts +
+               fitLinearMap(from, known(Eigen::placeholders::all, fitted) - from, kPullToIdentity) * contexts;
     normalizeColumns(inferred);
-    draft.wordVectors = known * (1 - shifts.array()).matrix().asDiagonal() + inferred.leftCols(words) * shifts.asDiagonal();
+    draft.wordVectors =
+        known * (1 - shifts.array()).matrix().asDiagonal() + inferred.leftCols(words) * shifts.asDiagonal();
     normalizeColumns(draft.wordVectors);
   }
   for (Index id = 0; id < words; ++id) {

@@ -8,8 +8,8 @@
 
 namespace kenning {
 
-/// Vectors for `lexis`, which has the base's words and the corpus's. A known word moves toward its meaning in the
-/// corpus only as far as the corpus favours it over everyday text, so general English stays.
+/// Vectors for `lexis`, which has the base's words and the corpus's. A known word moves toward its meaning in
+/// the corpus only as far as the corpus favours it over everyday text, so general English stays.
 Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Recipe& recipe);
 
 }  // namespace kenning

@@ -30,7 +30,9 @@ Matrix matrixIn(const OwnedContainer& result) {
 size_t dimensionsOf(const Path& vectors) {
   size_t dimensions = 0;
   SkipCounts ignored;
-  readVectorFile(vectors, ignored, [&](std::string_view, std::span<const float> row) { return (dimensions = row.size()) == 0; });
+  readVectorFile(vectors, ignored, [&](std::string_view, std::span<const float> row) {
+    return (dimensions = row.size()) == 0;
+  });
   return dimensions;
 }
 
@@ -38,7 +40,8 @@ size_t dimensionsOf(const Path& vectors) {
 void weighWords(Lexis& lexis, const Recipe& recipe) {
   for (Word& word : lexis.words) {
     const bool function = (word.flags & Vocabulary::kFunctionWord) != 0;
-    word.weight = recipe.weights.rarity / (recipe.weights.rarity + word.share) * (function ? recipe.weights.functionWords : 1);
+    word.weight = recipe.weights.rarity / (recipe.weights.rarity + word.share) *
+                  (function ? recipe.weights.functionWords : 1);
   }
 }
 
@@ -74,24 +77,32 @@ Build::Build(BuildInputs inputs)
 
 void Build::planMemory() {
   const Recipe& recipe = inputs_.recipe;
-  const uint64_t fixed = kFixedMemory + kMemoryPerThread * threadCount() + (inputs_.wordNet ? kWordNetMemory : 0);
+  const uint64_t fixed =
+      kFixedMemory + kMemoryPerThread * threadCount() + (inputs_.wordNet ? kWordNetMemory : 0);
   // A stage holds its vectors up to four times: as its input, its work, its result, and the result as bytes.
   uint64_t values = base_ ? base_->dense.dimensions : recipe.skipGram.dimensions;
   for (const Path& path : inputs_.vectors) values += dimensionsOf(path);
   const uint64_t bytesPerItem = 4 * sizeof(float) * values + 600;
   const uint64_t width = recipe.space.dimensions;
-  const uint64_t tensorWeights = width * (2 * width + recipe.tensors.rank * (recipe.tensors.form == TensorForm::Sliced || recipe.tensors.asPublished ? 2 * width : 3));
-  const uint64_t tensorBytes = tensorWeights * sizeof(float) * (3 * kPhraseTypeCount + 6 * std::min(threadCount(), kPhraseTypeCount));
-  const uint64_t least = fixed + tensorBytes + bytesPerItem * (kLeastItems + (base_ ? base_->vocabulary.size() : 0));
+  const uint64_t tensorWeights =
+      width * (2 * width +
+               recipe.tensors.rank *
+                   (recipe.tensors.form == TensorForm::Sliced || recipe.tensors.asPublished ? 2 * width : 3));
+  const uint64_t tensorBytes =
+      tensorWeights * sizeof(float) * (3 * kPhraseTypeCount + 6 * std::min(threadCount(), kPhraseTypeCount));
+  const uint64_t least =
+      fixed + tensorBytes + bytesPerItem * (kLeastItems + (base_ ? base_->vocabulary.size() : 0));
   if (inputs_.memory < least) {
     throw Error(errors::kLimitExceeded,
-                fmt::format("these settings need about {} MB, of which the tensors take {} MB, and --memory is {} MB. Raise it, "
+                fmt::format("these settings need about {} MB, of which the tensors take {} MB, and --memory "
+                            "is {} MB. Raise it, "
                             "or lower --threads, tensors.rank or the dimensions",
                             least / 1'000'000 + 1, tensorBytes / 1'000'000, inputs_.memory / 1'000'000));
   }
   inputs_.memory -= fixed;
   const size_t items = (inputs_.memory - tensorBytes) / bytesPerItem;
-  maxWords_ = std::min<size_t>(recipe.words.max, std::max<size_t>(items / 2, base_ ? base_->vocabulary.size() + kLeastItems / 2 : 0));
+  maxWords_ = std::min<size_t>(
+      recipe.words.max, std::max<size_t>(items / 2, base_ ? base_->vocabulary.size() + kLeastItems / 2 : 0));
   maxPhrases_ = std::min<size_t>(recipe.phrases.max, items - maxWords_);
 }
 
@@ -116,15 +127,18 @@ const BlockFile& Build::parsed() {
 const Lexis& Build::lexis() {
   if (lexis_) return *lexis_;
   const Recipe& recipe = inputs_.recipe;
-  const std::string key = fmt::format("{} {} {} {} {} {} {} {} {}", parsed().key(), recipe.text({"words.", "phrases."}), wordNetKey_,
-                                      vectorKeys_.empty() ? 0 : vectorKeys_[0], base_ ? base_->file.checksum() : 0, maxWords_,
-                                      maxPhrases_, inputs_.memory, inputs_.phrases);
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {} {} {}", parsed().key(), recipe.text({"words.", "phrases."}),
+                  wordNetKey_, vectorKeys_.empty() ? 0 : vectorKeys_[0], base_ ? base_->file.checksum() : 0,
+                  maxWords_, maxPhrases_, inputs_.memory, inputs_.phrases);
   const OwnedContainer result = work_.result("words", key, [&](ContainerWriter& out) {
     const Lexis base = base_ ? Draft::fromModel(*base_).lexis : Lexis();
     const auto vectors = inputs_.vectors.empty() ? std::nullopt : std::optional(inputs_.vectors[0]);
-    Lexis chosen = chooseWords({parsed(), analyzer_, wordNet(), base_ ? &base : nullptr, vectors}, recipe, maxWords_, inputs_.memory);
+    Lexis chosen = chooseWords({parsed(), analyzer_, wordNet(), base_ ? &base : nullptr, vectors}, recipe,
+                               maxWords_, inputs_.memory);
     requireEnoughText(chosen, recipe, !inputs_.corpus.empty(), base_ || vectors);
-    choosePhrases(parsed(), analyzer_, wordNet(), recipe, inputs_.phrases, {maxPhrases_, inputs_.memory}, chosen);
+    choosePhrases(parsed(), analyzer_, wordNet(), recipe, inputs_.phrases, {maxPhrases_, inputs_.memory},
+                  chosen);
     chosen.write(out);
   });
   lexisKey_ = keyOf(result);
@@ -137,12 +151,14 @@ const BlockFile& Build::encoded() {
   if (encoded_) return *encoded_;
   // Only what decides a token's number, so that a change of flags alone trains nothing again.
   uint64_t key = hashBytes(parsed().key() + inputs_.recipe.text({"phrases.source"}));
-  for (const Word& word : lexis().words) key = hashBytes(word.text, key + (word.flags & (Vocabulary::kFunctionWord | Vocabulary::kNegates)));
+  for (const Word& word : lexis().words)
+    key = hashBytes(word.text, key + (word.flags & (Vocabulary::kFunctionWord | Vocabulary::kNegates)));
   for (const Form& form : lexis().forms) key = hashBytes(form.text, key + form.word);
   for (const ListedPhrase& listed : lexis().phrases) key = hashBytes("", key + listed.phrase.key());
-  encoded_ = std::make_unique<BlockFile>(work_.blocks("encode", fmt::to_string(key), false, [&](BlockWriter& out) {
-    encodeCorpus(parsed(), lexis(), analyzer_.lemmatizer(), inputs_.recipe.phrases.source, out);
-  }));
+  encoded_ =
+      std::make_unique<BlockFile>(work_.blocks("encode", fmt::to_string(key), false, [&](BlockWriter& out) {
+        encodeCorpus(parsed(), lexis(), analyzer_.lemmatizer(), inputs_.recipe.phrases.source, out);
+      }));
   return *encoded_;
 }
 
@@ -159,9 +175,12 @@ Matrix Build::skipGram(const std::string& key) {
     std::vector<uint64_t> counts;
     for (const Word& word : lexis().words) counts.push_back(word.count);
     for (const ListedPhrase& listed : lexis().phrases) counts.push_back(listed.count);
-    const auto scaledEpochs = static_cast<uint32_t>(std::clamp<uint64_t>(600'000'000 / lexis().corpusWords, 2, 20));
+    const auto scaledEpochs =
+        static_cast<uint32_t>(std::clamp<uint64_t>(600'000'000 / lexis().corpusWords, 2, 20));
     const uint32_t epochs = recipe.skipGram.epochs > 0 ? recipe.skipGram.epochs : scaledEpochs;
-    writeMatrix(trainSkipGram(encoded(), counts, lexis().phrases.size(), {recipe.skipGram, epochs, recipe.seed, checkpoint}), out);
+    writeMatrix(trainSkipGram(encoded(), counts, lexis().phrases.size(),
+                              {recipe.skipGram, epochs, recipe.seed, checkpoint}),
+                out);
   });
   std::filesystem::remove(checkpoint);
   return matrixIn(result);
@@ -170,7 +189,8 @@ Matrix Build::skipGram(const std::string& key) {
 std::string Build::spaceKey() {
   const Recipe& recipe = inputs_.recipe;
   const std::string tokens = encoded().key();
-  return fmt::format("{} {} {} {} {} {}", tokens, lexisKey_, vectorKeys_, wordNetKey_, recipe.text({"seed", "skip_gram.", "space.", "inference."}),
+  return fmt::format("{} {} {} {} {} {}", tokens, lexisKey_, vectorKeys_, wordNetKey_,
+                     recipe.text({"seed", "skip_gram.", "space.", "inference."}),
                      recipe.inference.retrieval == DenseRetrieval::Apt ? recipe.text({"apt."}) : "");
 }
 
@@ -183,12 +203,16 @@ Space Build::space() {
   if (!WorkFolder::loadIfSound(kept)) {
     const std::string trained = encoded().key() + recipe.text({"seed", "skip_gram."});
     space.vectors = skipGram(trained);
-    const std::string key = fmt::format("{} {} {} {}", trained, lexisKey_, vectorKeys_, recipe.text({"space.dim", "space.center", "space.vector"}));
+    const std::string key = fmt::format("{} {} {} {}", trained, lexisKey_, vectorKeys_,
+                                        recipe.text({"space.dim", "space.center", "space.vector"}));
     const OwnedContainer merged = work_.result("merge", key, [&](ContainerWriter& out) {
-      writeMatrix(mergeSpaces(std::move(space.vectors), inputs_.vectors, lexis(), analyzer_.folding(), recipe).vectors, out);
+      writeMatrix(mergeSpaces(std::move(space.vectors), inputs_.vectors, lexis(), analyzer_.folding(), recipe)
+                      .vectors,
+                  out);
     });
     space.vectors = matrixIn(merged);
-    const auto apt = recipe.inference.retrieval == DenseRetrieval::Apt ? countSpace(CountKind::Typed) : std::nullopt;
+    const auto apt =
+        recipe.inference.retrieval == DenseRetrieval::Apt ? countSpace(CountKind::Typed) : std::nullopt;
     if (apt) fromApt = storedNeighbors(*apt, lexis().words.size());
   }
   const OwnedContainer result = work_.result("inference", spaceKey(), [&](ContainerWriter& out) {
@@ -203,9 +227,11 @@ std::optional<OwnedContainer> Build::countSpace(CountKind kind) {
   const CountRecipe& settings = typed ? inputs_.recipe.apt : inputs_.recipe.window;
   if (settings.words == 0) return std::nullopt;
   const BlockFile counted = counts(kind, settings);
-  const std::string key = fmt::format("{} {} {} {}", counted.key(), wordNetKey_, inputs_.memory, inputs_.recipe.text({typed ? "apt." : "window."}));
+  const std::string key = fmt::format("{} {} {} {}", counted.key(), wordNetKey_, inputs_.memory,
+                                      inputs_.recipe.text({typed ? "apt." : "window."}));
   return work_.result(typed ? "apt space" : "window space", key, [&](ContainerWriter& out) {
-    writeCountSpace(counted, std::vector(lexis().words.size(), true), settings, wordNetNeighbors(), inputs_.memory, out);
+    writeCountSpace(counted, std::vector(lexis().words.size(), true), settings, wordNetNeighbors(),
+                    inputs_.memory, out);
   });
 }
 
@@ -216,13 +242,14 @@ Draft Build::trainDraft() {
   Draft draft;
   if (base_) {
     const BlockFile& tokens = encoded();
-    work_.timed("adapt", [&] { draft = adapt(Draft::fromModel(*base_), std::move(weighted), tokens, recipe); });
+    work_.timed("adapt",
+                [&] { draft = adapt(Draft::fromModel(*base_), std::move(weighted), tokens, recipe); });
     return draft;
   }
   const Space vectors = space();
-  const OwnedContainer trained = work_.result("tensors", spaceKey() + recipe.text({"tensors."}), [&](ContainerWriter& out) {
-    writeTensors(trainTensors(vectors, lexis(), recipe), out);
-  });
+  const OwnedContainer trained =
+      work_.result("tensors", spaceKey() + recipe.text({"tensors."}),
+                   [&](ContainerWriter& out) { writeTensors(trainTensors(vectors, lexis(), recipe), out); });
   tensors_ = readTensors(trained->open("result"));
   std::ranges::transform(tensors_, draft.tensors.begin(), &TrainedTensor::weights);
   draft.lexis = std::move(weighted);
@@ -240,12 +267,15 @@ std::string Build::model() {
   draft.recipe = recipe.text();
   constexpr uint64_t kDefaultSize = 5'000'000;
   const uint64_t defaultSize = base_ ? denseBytes(base_->file) * 5 / 4 : kDefaultSize;
-  PackSettings settings{.size = recipe.size.empty() ? defaultSize : parseByteSize(recipe.size), .keep = inputs_.phrases,
-                        .leadingWords = std::max(recipe.apt.words, recipe.window.words), .extraSections = {}};
+  PackSettings settings{.size = recipe.size.empty() ? defaultSize : parseByteSize(recipe.size),
+                        .keep = inputs_.phrases,
+                        .leadingWords = std::max(recipe.apt.words, recipe.window.words),
+                        .extraSections = {}};
   const std::array spaces = {countSpace(CountKind::Typed), countSpace(CountKind::Window)};
   const std::array tags = {SparseSpace::kTypedSection, SparseSpace::kWindowSection};
   for (size_t i = 0; i < spaces.size(); ++i) {
-    if (const auto& stored = spaces[i]) settings.extraSections.push_back({tags[i], (*stored)->sections()[0].payload});
+    if (const auto& stored = spaces[i])
+      settings.extraSections.push_back({tags[i], (*stored)->sections()[0].payload});
   }
   std::string bytes;
   work_.timed("pack", [&] { bytes = pack(std::move(draft), *analyzerFile_, settings); });

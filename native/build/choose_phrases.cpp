@@ -13,13 +13,15 @@ constexpr uint64_t kLeastAnchors = 1000;
 
 std::vector<uint32_t> wordsOf(const ParsedBlock& block, const Vocabulary& vocabulary) {
   std::vector<uint32_t> ofType;
-  for (const auto& [form, lemma, tag] : block.types) ofType.push_back(form.empty() ? kNone : vocabulary.findTagged(form, lemma, tag));
+  for (const auto& [form, lemma, tag] : block.types)
+    ofType.push_back(form.empty() ? kNone : vocabulary.findTagged(form, lemma, tag));
   std::vector<uint32_t> words(block.size());
   for (size_t i = 0; i < words.size(); ++i) words[i] = ofType[block.typeIds[i]];
   for (size_t i = 0; i < words.size(); ++i) {
     if (block.arcs[i].relation != Relation::Particle) continue;
     uint32_t& verb = words[i + block.arcs[i].toHead];
-    if (const uint32_t phrasal = vocabulary.findPhrasal(verb, block.typeAt(i).lemma); phrasal != kNone) verb = phrasal;
+    if (const uint32_t phrasal = vocabulary.findPhrasal(verb, block.typeAt(i).lemma); phrasal != kNone)
+      verb = phrasal;
   }
   return words;
 }
@@ -31,8 +33,10 @@ struct Occurrence {
   bool inAnchor;
 };
 
-/// With anchors as the source, a modifier and noun are two adjacent words typed by their tags, as in Zhao et al.
-std::vector<Occurrence> phrasesIn(const ParsedBlock& block, std::span<const uint32_t> words, const Vocabulary& vocabulary, bool byAnchors) {
+/// With anchors as the source, a modifier and noun are two adjacent words typed by their tags, as in Zhao et
+/// al.
+std::vector<Occurrence> phrasesIn(const ParsedBlock& block, std::span<const uint32_t> words,
+                                  const Vocabulary& vocabulary, bool byAnchors) {
   std::vector<Occurrence> found;
   for (uint32_t i = 0; i < block.size(); ++i) {
     uint32_t head = i + block.arcs[i].toHead;
@@ -40,13 +44,21 @@ std::vector<Occurrence> phrasesIn(const ParsedBlock& block, std::span<const uint
     auto type = head == i ? std::nullopt : phraseTypeOf(block.arcs[i].relation, block.typeAt(head).tag, tag);
     if (byAnchors && type != PhraseType::VerbObject) {
       head = i + 1;
-      const bool pair = head < block.size() && (block.arcs[head].flags & ParsedBlock::kStartsParagraph) == 0 &&
+      const bool pair = head < block.size() &&
+                        (block.arcs[head].flags & ParsedBlock::kStartsParagraph) == 0 &&
                         isNoun(block.typeAt(head).tag) && (isNoun(tag) || tag == Tag::Adj);
-      type = pair ? std::optional(isNoun(tag) ? PhraseType::NounNoun : PhraseType::AdjectiveNoun) : std::nullopt;
+      type =
+          pair ? std::optional(isNoun(tag) ? PhraseType::NounNoun : PhraseType::AdjectiveNoun) : std::nullopt;
     }
-    const auto usable = [&](uint32_t at) { return words[at] != kNone && !vocabulary.is(words[at], Vocabulary::kFunctionWord) && !vocabulary.is(words[at], Vocabulary::kNegates); };
+    const auto usable = [&](uint32_t at) {
+      return words[at] != kNone && !vocabulary.is(words[at], Vocabulary::kFunctionWord) &&
+             !vocabulary.is(words[at], Vocabulary::kNegates);
+    };
     if (type && usable(i) && usable(head)) {
-      found.push_back({{*type, words[i], words[head]}, i, head, (block.arcs[i].flags & ParsedBlock::kStartsTwoWordAnchor) != 0});
+      found.push_back({{*type, words[i], words[head]},
+                       i,
+                       head,
+                       (block.arcs[i].flags & ParsedBlock::kStartsTwoWordAnchor) != 0});
     }
   }
   return found;
@@ -60,7 +72,9 @@ std::string wording(const ParsedBlock& block, const Occurrence& at, const Vocabu
   std::string dependent(block.typeAt(at.dependent).form);
   if (type == PhraseType::Prepositional) {
     uint32_t marker = at.dependent;
-    const auto marks = [&](uint32_t i) { return block.arcs[i].relation == Relation::Case && i + block.arcs[i].toHead == at.dependent; };
+    const auto marks = [&](uint32_t i) {
+      return block.arcs[i].relation == Relation::Case && i + block.arcs[i].toHead == at.dependent;
+    };
     while (marker > at.head && !marks(marker)) --marker;
     if (marker <= at.head) return {};
     dependent.insert(0, std::string(block.typeAt(marker).form).append(" "));
@@ -76,35 +90,40 @@ struct PairCount {
 
 using PairCounts = ankerl::unordered_dense::map<uint64_t, PairCount>;
 
-PairCounts countPairs(const BlockFile& parsed, const Vocabulary& vocabulary, bool byAnchors, uint64_t memory, Lexis& lexis) {
+PairCounts countPairs(const BlockFile& parsed, const Vocabulary& vocabulary, bool byAnchors, uint64_t memory,
+                      Lexis& lexis) {
   PairCounts counts;
-  forEachBlock(parsed, "counting phrases",
-               [&](OwnedContainer file) {
-                 const ParsedBlock block(std::move(file));
-                 return phrasesIn(block, wordsOf(block, vocabulary), vocabulary, byAnchors);
-               },
-               [&](const std::vector<Occurrence>& found) {
-                 for (const Occurrence& at : found) {
-                   PairCount& pair = counts[at.phrase.key()];
-                   ++pair.count;
-                   pair.anchors += at.inAnchor ? 1 : 0;
-                   pair.nounNounLead += at.phrase.type == PhraseType::NounNoun ? 1 : -1;
-                 }
-                 if (const size_t pruned = pruneRarest(counts, memory / kBytesPerCountedPair, std::mem_fn(&PairCount::count))) {
-                   lexis.skipped["rare phrases, pruned to stay within --memory"] += pruned;
-                 }
-               });
+  forEachBlock(
+      parsed, "counting phrases",
+      [&](OwnedContainer file) {
+        const ParsedBlock block(std::move(file));
+        return phrasesIn(block, wordsOf(block, vocabulary), vocabulary, byAnchors);
+      },
+      [&](const std::vector<Occurrence>& found) {
+        for (const Occurrence& at : found) {
+          PairCount& pair = counts[at.phrase.key()];
+          ++pair.count;
+          pair.anchors += at.inAnchor ? 1 : 0;
+          pair.nounNounLead += at.phrase.type == PhraseType::NounNoun ? 1 : -1;
+        }
+        if (const size_t pruned =
+                pruneRarest(counts, memory / kBytesPerCountedPair, std::mem_fn(&PairCount::count))) {
+          lexis.skipped["rare phrases, pruned to stay within --memory"] += pruned;
+        }
+      });
   return counts;
 }
 
-ankerl::unordered_dense::set<uint64_t> keysOf(std::span<const std::string> texts, const Analyzer& analyzer, const Vocabulary& vocabulary) {
+ankerl::unordered_dense::set<uint64_t> keysOf(std::span<const std::string> texts, const Analyzer& analyzer,
+                                              const Vocabulary& vocabulary) {
   ankerl::unordered_dense::set<uint64_t> keys;
   Analyzer::Workspace workspace;
   Tokens tokens;
   for (const std::string& text : texts) {
     analyzer.tokenizeWords(text, workspace, tokens);
     if (tokens.size() < 2) continue;
-    // Its first and last words, under every type, since the corpus knows the type better than a parse of two words.
+    // Its first and last words, under every type, since the corpus knows the type better than a parse of two
+    // words.
     for (size_t type = 0; type < kPhraseTypeCount; ++type) {
       const PhraseShape& shape = kPhraseShapes[type];
       const auto wordAt = [&](bool first, Tag tag) {
@@ -112,7 +131,8 @@ ankerl::unordered_dense::set<uint64_t> keysOf(std::span<const std::string> texts
         const uint32_t usual = vocabulary.findForm(form);
         return usual == kNone ? kNone : vocabulary.findTagged(form, vocabulary.lemma(usual), tag);
       };
-      const Phrase phrase{static_cast<PhraseType>(type), wordAt(!shape.headFirst, shape.dependent), wordAt(shape.headFirst, shape.head)};
+      const Phrase phrase{static_cast<PhraseType>(type), wordAt(!shape.headFirst, shape.dependent),
+                          wordAt(shape.headFirst, shape.head)};
       if (phrase.dependent != kNone && phrase.head != kNone) keys.insert(phrase.key());
     }
   }
@@ -123,7 +143,8 @@ using PhraseIds = ankerl::unordered_dense::map<uint64_t, uint32_t>;
 
 PhraseIds idsOf(const Lexis& lexis) {
   PhraseIds ids;
-  for (const ListedPhrase& listed : lexis.phrases) ids.emplace(listed.phrase.key(), static_cast<uint32_t>(ids.size()));
+  for (const ListedPhrase& listed : lexis.phrases)
+    ids.emplace(listed.phrase.key(), static_cast<uint32_t>(ids.size()));
   return ids;
 }
 
@@ -131,28 +152,31 @@ PhraseIds idsOf(const Lexis& lexis) {
 void chooseWordings(const BlockFile& parsed, const Vocabulary& vocabulary, bool byAnchors, Lexis& lexis) {
   const PhraseIds ids = idsOf(lexis);
   std::vector<uint64_t> leads(ids.size());
-  forEachBlock(parsed, "wording phrases",
-               [&](OwnedContainer file) {
-                 const ParsedBlock block(std::move(file));
-                 std::vector<std::pair<uint32_t, std::string>> votes;
-                 for (const Occurrence& at : phrasesIn(block, wordsOf(block, vocabulary), vocabulary, byAnchors)) {
-                   if (const auto id = ids.find(at.phrase.key()); id != ids.end()) votes.emplace_back(id->second, wording(block, at, vocabulary));
-                 }
-                 return votes;
-               },
-               [&](auto& votes) {
-                 for (auto& [id, text] : votes) {
-                   if (leads[id] == 0) lexis.phrases[id].text = text;
-                   leads[id] += lexis.phrases[id].text == text ? 1 : -1;
-                 }
-               });
+  forEachBlock(
+      parsed, "wording phrases",
+      [&](OwnedContainer file) {
+        const ParsedBlock block(std::move(file));
+        std::vector<std::pair<uint32_t, std::string>> votes;
+        for (const Occurrence& at : phrasesIn(block, wordsOf(block, vocabulary), vocabulary, byAnchors)) {
+          if (const auto id = ids.find(at.phrase.key()); id != ids.end())
+            votes.emplace_back(id->second, wording(block, at, vocabulary));
+        }
+        return votes;
+      },
+      [&](auto& votes) {
+        for (auto& [id, text] : votes) {
+          if (leads[id] == 0) lexis.phrases[id].text = text;
+          leads[id] += lexis.phrases[id].text == text ? 1 : -1;
+        }
+      });
   std::erase_if(lexis.phrases, [](const ListedPhrase& listed) { return listed.text.empty(); });
 }
 
 }  // namespace
 
-void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet, const Recipe& recipe,
-                   std::span<const std::string> wanted, PhraseLimits limits, Lexis& lexis) {
+void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet,
+                   const Recipe& recipe, std::span<const std::string> wanted, PhraseLimits limits,
+                   Lexis& lexis) {
   const OwnedVocabulary vocabulary(lexis, analyzer.lemmatizer());
   const bool byAnchors = recipe.phrases.source != PhraseSource::Pairs;
   const PairCounts counts = countPairs(parsed, *vocabulary, byAnchors, limits.memory, lexis);
@@ -160,23 +184,30 @@ void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const Word
   for (const auto& [key, pair] : counts) anchors += pair.anchors;
   lexis.hasAnchors = anchors >= kLeastAnchors;
   const auto required = keysOf(wanted, analyzer, *vocabulary);
-  const uint64_t least = recipe.phrases.minCount > 0 ? recipe.phrases.minCount : std::clamp<uint64_t>(lexis.corpusWords / 1'000'000, 5, 25);
+  const uint64_t least = recipe.phrases.minCount > 0
+                             ? recipe.phrases.minCount
+                             : std::clamp<uint64_t>(lexis.corpusWords / 1'000'000, 5, 25);
   for (const auto& [key, pair] : counts) {
     Phrase phrase = Phrase::withKey(key);
     if (phrase.type == PhraseType::AdjectiveNoun && pair.nounNounLead > 0) phrase.type = PhraseType::NounNoun;
-    const bool sourced = !byAnchors || !lexis.hasAnchors || pair.anchors > 0 || phrase.type == PhraseType::VerbObject;
-    const bool inDictionary = wordNet != nullptr && !byAnchors && pair.count > 1 && !sensesOf(phrase, *vocabulary, *wordNet).empty();
-    if ((pair.count >= least && sourced) || inDictionary || required.contains(key)) lexis.phrases.push_back({phrase, pair.count, "", inDictionary});
+    const bool sourced =
+        !byAnchors || !lexis.hasAnchors || pair.anchors > 0 || phrase.type == PhraseType::VerbObject;
+    const bool inDictionary = wordNet != nullptr && !byAnchors && pair.count > 1 &&
+                              !sensesOf(phrase, *vocabulary, *wordNet).empty();
+    if ((pair.count >= least && sourced) || inDictionary || required.contains(key))
+      lexis.phrases.push_back({phrase, pair.count, "", inDictionary});
   }
   std::ranges::sort(lexis.phrases, std::greater(), [&](const ListedPhrase& listed) {
-    return std::tuple(required.contains(listed.phrase.key()), listed.inDictionary, listed.count, listed.phrase.key());
+    return std::tuple(required.contains(listed.phrase.key()), listed.inDictionary, listed.count,
+                      listed.phrase.key());
   });
   lexis.phrases.resize(std::min(lexis.phrases.size(), limits.maxPhrases));
   std::ranges::stable_sort(lexis.phrases, std::greater(), &ListedPhrase::count);
   chooseWordings(parsed, *vocabulary, byAnchors, lexis);
 }
 
-void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer& lemmatizer, PhraseSource source, BlockWriter& out) {
+void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer& lemmatizer,
+                  PhraseSource source, BlockWriter& out) {
   const OwnedVocabulary vocabulary(lexis, lemmatizer);
   const PhraseIds ids = idsOf(lexis);
   const bool anchorsOnly = source == PhraseSource::AnchorsOnly && lexis.hasAnchors;
@@ -186,11 +217,13 @@ void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer&
     std::vector<EncodedToken> tokens(block.size());
     for (size_t i = 0; i < tokens.size(); ++i) {
       const ParsedBlock::Arc& arc = block.arcs[i];
-      tokens[i] = {words[i], kNone, arc.toHead, arc.relation, (arc.flags & ParsedBlock::kStartsParagraph) != 0};
+      tokens[i] = {words[i], kNone, arc.toHead, arc.relation,
+                   (arc.flags & ParsedBlock::kStartsParagraph) != 0};
     }
     for (const Occurrence& at : phrasesIn(block, words, *vocabulary, source != PhraseSource::Pairs)) {
       const auto id = ids.find(at.phrase.key());
-      if (id == ids.end() || (anchorsOnly && !at.inAnchor && at.phrase.type != PhraseType::VerbObject)) continue;
+      if (id == ids.end() || (anchorsOnly && !at.inAnchor && at.phrase.type != PhraseType::VerbObject))
+        continue;
       // An adjacent pair that the tree does not join, as in "new york times", is not the phrase.
       if (at.head == at.dependent + tokens[at.dependent].toHead) tokens[at.dependent].phrase = id->second;
     }
@@ -199,7 +232,9 @@ void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer&
   forEachBlock(parsed, "encoding", encode, [&](const std::string& block) { out.add(block); });
 }
 
-std::span<const EncodedToken> encodedTokens(const OwnedContainer& block) { return block->open(kEncodedSection).array<EncodedToken>(); }
+std::span<const EncodedToken> encodedTokens(const OwnedContainer& block) {
+  return block->open(kEncodedSection).array<EncodedToken>();
+}
 
 std::string encodedBlock(std::span<const EncodedToken> tokens) {
   ContainerWriter out;

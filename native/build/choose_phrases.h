@@ -13,13 +13,15 @@ struct PhraseLimits {
   uint64_t memory;
 };
 
-/// Fills `lexis.phrases` with the corpus's frequent typed pairs or anchor phrases, and with any of `wanted` or of WordNet's
-/// that occur at all.
-void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet, const Recipe& recipe,
-                   std::span<const std::string> wanted, PhraseLimits limits, Lexis& lexis);
+/// Fills `lexis.phrases` with the corpus's frequent typed pairs or anchor phrases, and with any of `wanted`
+/// or of WordNet's that occur at all.
+void choosePhrases(const BlockFile& parsed, const Analyzer& analyzer, const WordNet* wordNet,
+                   const Recipe& recipe, std::span<const std::string> wanted, PhraseLimits limits,
+                   Lexis& lexis);
 
 /// Writes the corpus in the lexis's numbers.
-void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer& lemmatizer, PhraseSource source, BlockWriter& out);
+void encodeCorpus(const BlockFile& parsed, const Lexis& lexis, const Lemmatizer& lemmatizer,
+                  PhraseSource source, BlockWriter& out);
 
 /// The tokens of a block that `encodeCorpus` wrote.
 std::span<const EncodedToken> encodedTokens(const OwnedContainer& block);

@@ -6,6 +6,7 @@
 
 #include "build/parsed_corpus.h"
 #include "build/spelling_variants.h"
+#include "build/word_flags.h"
 #include "corpus/vector_file.h"
 #include "kenning/error.h"
 
@@ -18,7 +19,8 @@ constexpr double kLeastShareOfSense = 0.04;
 constexpr uint64_t kLeastCountOfPhrasal = 30;
 constexpr uint64_t kLeastCountOfRareWord = 4;
 constexpr float kNameDiscount = 0.3F;
-constexpr float kPhrasalBoost = 4;  // They are commoner in speech than in writing, and no word list counts them.
+constexpr float kPhrasalBoost =
+    4;  // They are commoner in speech than in writing, and no word list counts them.
 constexpr size_t kLongestOutsideWord = 30;
 
 /// Keys are a tag's byte, a lemma, a tab and a form.
@@ -40,8 +42,10 @@ BlockCounts countBlock(const ParsedBlock& block) {
   for (size_t i = 0; i < block.size(); ++i) {
     ++uses[block.typeIds[i]];
     const auto& head = block.typeAt(i + block.arcs[i].toHead);
-    if (block.arcs[i].relation == Relation::Particle && head.tag == Tag::Verb && !head.form.empty() && !block.typeAt(i).form.empty()) {
-      counts.types.emplace_back(typeKey(Tag::Verb, std::string(head.lemma).append(" ").append(block.typeAt(i).lemma), ""), 1);
+    if (block.arcs[i].relation == Relation::Particle && head.tag == Tag::Verb && !head.form.empty() &&
+        !block.typeAt(i).form.empty()) {
+      counts.types.emplace_back(
+          typeKey(Tag::Verb, std::string(head.lemma).append(" ").append(block.typeAt(i).lemma), ""), 1);
     }
   }
   for (size_t id = 0; id < uses.size(); ++id) {
@@ -53,15 +57,13 @@ BlockCounts countBlock(const ParsedBlock& block) {
   return counts;
 }
 
-bool isPlainWord(std::string_view text) {
-  const auto isMark = [](char c) { return static_cast<uint8_t>(c) < 0x80 && (c < 'a' || c > 'z') && c != ' ' && c != '-'; };
-  return std::ranges::none_of(text, isMark);
-}
-
 class WordChooser {
  public:
   WordChooser(const WordSources& sources, const Recipe& recipe)
-      : sources_(sources), recipe_(recipe), variants_(sources.wordNet != nullptr ? spellingVariants(*sources.wordNet) : StringMap<std::string>()) {
+      : sources_(sources),
+        recipe_(recipe),
+        variants_(sources.wordNet != nullptr ? spellingVariants(*sources.wordNet)
+                                             : StringMap<std::string>()) {
     if (sources.base == nullptr) return;
     for (const Word& word : sources.base->words) lexis.words[idOf(word.text)] = word;
     lexis.forms = sources.base->forms;
@@ -72,9 +74,12 @@ class WordChooser {
   }
 
   void addCorpus(const TypeCounts& types) {
-    for (const auto& [key, count] : types) attested_.insert(std::string_view(key).substr(key.find('\t', 1) + 1));
+    for (const auto& [key, count] : types)
+      attested_.insert(std::string_view(key).substr(key.find('\t', 1) + 1));
     StringMap<std::array<uint64_t, 2>> uses;  // As something else, and as a verb.
-    forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view, uint64_t count) { uses[lemma][tag == Tag::Verb ? 1 : 0] += count; });
+    forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view, uint64_t count) {
+      uses[lemma][tag == Tag::Verb ? 1 : 0] += count;
+    });
     StringMap<std::array<uint64_t, kTagNames.size()>> tags;
     StringMap<uint64_t> forms;
     forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view form, uint64_t count) {
@@ -85,7 +90,8 @@ class WordChooser {
         return;
       }
       const std::string sense = std::string(Vocabulary::kVerbPrefix) + lemma;
-      const std::string& text = tag == Tag::Verb && (ids_.contains(sense) || hasTwoSenses(other, verb)) ? sense : lemma;
+      const std::string& text =
+          tag == Tag::Verb && (ids_.contains(sense) || hasTwoSenses(other, verb)) ? sense : lemma;
       tags[text][static_cast<size_t>(tag)] += count;
       if (!form.empty()) forms[std::string(form).append("\t").append(text)] += count;
     });
@@ -98,7 +104,8 @@ class WordChooser {
       const auto parts = split(key, "\t");
       const uint32_t word = idOf(parts.back());
       // A form seen once or twice for a common word is more likely the analyzer's slip than a spelling.
-      if (forms[key] >= std::min<uint64_t>(3, lexis.words[word].count / 3)) lexis.forms.push_back({std::string(parts[0]), word, forms[key]});
+      if (forms[key] >= std::min<uint64_t>(3, lexis.words[word].count / 3))
+        lexis.forms.push_back({std::string(parts[0]), word, forms[key]});
     }
     const auto total = static_cast<float>(std::max<uint64_t>(1, lexis.corpusWords));
     for (Word& word : lexis.words) word.share = std::max(word.share, static_cast<float>(word.count) / total);
@@ -133,9 +140,10 @@ class WordChooser {
     for (size_t id = 0; id < lexis.words.size(); ++id) {
       Word& word = lexis.words[id];
       const bool inBase = sources_.base != nullptr && id < sources_.base->words.size();
-      if (!inBase) word.flags = flagsOf(word);
-      const bool name = !inBase && sources_.base == nullptr && (word.tag == Tag::Propn || word.tag == Tag::Num || word.tag == Tag::X) && !isCommonWord(word.text);
-      priorities.push_back(word.share * (name && lexis.corpusWords > 0 ? kNameDiscount : (word.isPhrasal() && !inBase ? kPhrasalBoost : 1)));
+      if (!inBase) word.flags = flagsOf(word, lexis.corpusWords > 0, sources_.wordNet, recipe_);
+      word.mayBeTypo = !inBase && word.tag != Tag::Propn && sources_.wordNet != nullptr &&
+                       !sources_.wordNet->knows(word.text);
+      priorities.push_back(word.share * (inBase ? 1 : demandFor(word)));
     }
     std::vector<uint32_t> order(lexis.words.size());
     std::iota(order.begin(), order.end(), 0);
@@ -144,14 +152,24 @@ class WordChooser {
     lexis.select(order);
     if (sources_.wordNet == nullptr) return;
     for (const WordNet::Synset& synset : sources_.wordNet->synsets()) {
-      std::ranges::copy_if(synset.words, std::back_inserter(lexis.rareWords),
-                           [&](const std::string& word) { return word.find(' ') == std::string::npos && !ids_.contains(word); });
+      std::ranges::copy_if(synset.words, std::back_inserter(lexis.rareWords), [&](const std::string& word) {
+        return word.find(' ') == std::string::npos && !ids_.contains(word);
+      });
     }
   }
 
   Lexis lexis;
 
  private:
+  /// How much more or less often it is typed than its share of the corpus suggests. A domain's own names
+  /// matter.
+  [[nodiscard]] float demandFor(const Word& word) const {
+    if (word.isPhrasal()) return kPhrasalBoost;
+    const bool name = (word.tag == Tag::Propn || word.tag == Tag::Num || word.tag == Tag::X) &&
+                      !isCommonWord(word.text, sources_.wordNet);
+    return name && sources_.base == nullptr && lexis.corpusWords > 0 ? kNameDiscount : 1;
+  }
+
   uint32_t idOf(std::string_view text) {
     const uint32_t id = intern(ids_, text);
     if (id == lexis.words.size()) lexis.words.push_back({.text = std::string(text)});
@@ -171,7 +189,8 @@ class WordChooser {
       const std::string_view lemma = std::string_view(key).substr(1, tab - 1);
       const std::string_view form = std::string_view(key).substr(tab + 1);
       // A lemma that is never written, such as "coliti" for "colitis", is the lemmatiser's slip.
-      const bool real = form.empty() || attested_.contains(lemma) || ids_.contains(lemma) || isCommonWord(lemma);
+      const bool real = form.empty() || attested_.contains(lemma) || ids_.contains(lemma) ||
+                        sources_.analyzer.lexicon().contains(lemma) || isCommonWord(lemma, sources_.wordNet);
       visit(tag, uninflected(usualSpelling(real ? lemma : form), tag), form, count);
     }
   }
@@ -184,7 +203,8 @@ class WordChooser {
     for (const Lemmatizer::Rule& rule : sources_.analyzer.lemmatizer().regularRules()) {
       if (!rule.fits(lemma) || !(verbal || rule.strip.ends_with('s'))) continue;
       const std::string base = rule.apply(lemma);
-      if (verbal ? !wordNet->senses(base, WordNet::kVerb).empty() : isCommonWord(base)) return usualSpelling(base);
+      if (verbal ? !wordNet->senses(base, WordNet::kVerb).empty() : isCommonWord(base, sources_.wordNet))
+        return usualSpelling(base);
     }
     return lemma;
   }
@@ -204,47 +224,6 @@ class WordChooser {
     }
     const std::string lemma = uninflected(usualSpelling(tokens_[0].form), Tag::Noun);
     return ids_.contains(lemma) ? lemma : usualSpelling(tokens_[0].form);
-  }
-
-  /// Whether WordNet has it as something other than a name.
-  [[nodiscard]] bool isCommonWord(std::string_view text) const {
-    return anySense(text, WordNet::kParts, [](const WordNet::Synset& synset) { return !synset.isName; });
-  }
-
-  template <class Test>
-  [[nodiscard]] bool anySense(std::string_view text, size_t firstSenses, const Test& test) const {
-    for (size_t part = 0; part < WordNet::kParts && sources_.wordNet != nullptr; ++part) {
-      const auto senses = sources_.wordNet->senses(text, static_cast<WordNet::Part>(part));
-      for (const WordNet::Sense& sense : senses.first(std::min(firstSenses, senses.size()))) {
-        if (test(sources_.wordNet->synsets()[sense.synset])) return true;
-      }
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool isOffensive(const Word& word) const {
-    const std::string_view lemma = std::string_view(word.text).substr(word.text.starts_with(Vocabulary::kVerbPrefix) ? 3 : 0);
-    const auto matches = [lemma](std::string_view pattern) {
-      return pattern.ends_with('*') ? lemma.find(pattern.substr(0, pattern.size() - 1)) != std::string_view::npos : lemma == pattern;
-    };
-    if (std::ranges::any_of(recipe_.words.offensive, matches)) return true;
-    const auto labelled = [this](const WordNet::Synset& synset) {
-      return synset.definition.find("offensive") < 30 || std::ranges::any_of(synset.pointers, [this](const WordNet::Pointer& pointer) {
-               const std::string& label = sources_.wordNet->synsets()[pointer.synset].words[0];
-               return pointer.symbol == ";u" && (label == "ethnic slur" || label == "obscenity" || label == "disparagement");
-             });
-    };
-    return anySense(lemma, 1, labelled) && !anySense(lemma, 1, [&](const WordNet::Synset& synset) { return !labelled(synset); });
-  }
-
-  [[nodiscard]] uint8_t flagsOf(const Word& word) const {
-    const Tag tag = word.tag;
-    const bool function = !isContent(tag) && tag != Tag::Num && tag != Tag::X && tag != Tag::Sym && tag != Tag::Intj && word.share > 2e-5F;
-    const bool negates = std::ranges::find(recipe_.words.negations, word.text) != recipe_.words.negations.end();
-    const bool unattested = lexis.corpusWords > 0 && (word.count == 0 || tag == Tag::X || tag == Tag::Sym);
-    const bool debris = !isPlainWord(word.text) || ((word.text.size() < 3 || unattested) && lexis.corpusWords > 0 && !(word.text.size() > 1 && isCommonWord(word.text) && tag != Tag::Propn));
-    return static_cast<uint8_t>((function ? Vocabulary::kFunctionWord : 0) | (negates ? Vocabulary::kNegates : 0) |
-                                (function || debris ? Vocabulary::kUnlisted : 0) | (isOffensive(word) ? Vocabulary::kOffensive : 0));
   }
 
   const WordSources& sources_;
@@ -269,23 +248,27 @@ void requireEnoughText(const Lexis& lexis, const Recipe& recipe, bool hasCorpus,
   if (!empty && !lexis.words.empty() && (hasHelp || lexis.corpusWords >= recipe.words.minCorpus)) return;
   reportSkipped(lexis.skipped);
   if (empty || hasHelp) throw Error(errors::kBadInput, "found no words in the input");
-  throw Error(errors::kBadInput, fmt::format("the corpus has {} words, and training from nothing needs {}. Add `--base en` to "
-                                             "adapt the bundled model to it", lexis.corpusWords, recipe.words.minCorpus));
+  throw Error(errors::kBadInput,
+              fmt::format("the corpus has {} words, and training from nothing needs {}. Add `--base en` to "
+                          "adapt the bundled model to it",
+                          lexis.corpusWords, recipe.words.minCorpus));
 }
 
 Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWords, uint64_t memory) {
   WordChooser chooser(sources, recipe);
   Lexis& lexis = chooser.lexis;
   TypeCounts types;
-  forEachBlock(sources.parsed, "counting words", [](OwnedContainer block) { return countBlock(ParsedBlock(std::move(block))); },
-               [&](const BlockCounts& counts) {
-                 for (const auto& [key, count] : counts.types) types[key] += count;
-                 lexis.corpusWords += counts.words;
-                 for (const auto& [what, count] : counts.skipped) lexis.skipped[what] += count;
-                 if (const size_t pruned = pruneRarest(types, memory / kBytesPerCountedType, std::identity())) {
-                   lexis.skipped["rare words, pruned to stay within --memory"] += pruned;
-                 }
-               });
+  forEachBlock(
+      sources.parsed, "counting words",
+      [](OwnedContainer block) { return countBlock(ParsedBlock(std::move(block))); },
+      [&](const BlockCounts& counts) {
+        for (const auto& [key, count] : counts.types) types[key] += count;
+        lexis.corpusWords += counts.words;
+        for (const auto& [what, count] : counts.skipped) lexis.skipped[what] += count;
+        if (const size_t pruned = pruneRarest(types, memory / kBytesPerCountedType, std::identity())) {
+          lexis.skipped["rare words, pruned to stay within --memory"] += pruned;
+        }
+      });
   chooser.addCorpus(std::exchange(types, {}));
   if (sources.vectors) chooser.addVectorFile(*sources.vectors, maxWords);
   chooser.finish(maxWords);

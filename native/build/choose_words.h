@@ -24,7 +24,8 @@ void requireEnoughText(const Lexis& lexis, const Recipe& recipe, bool hasCorpus,
 /// A vector file's key, as the vocabulary would spell it.
 std::string foldedKey(std::string_view key, const Folding& folding);
 
-/// Keeps a table of counts within `limit` entries by dropping its rarest, as word2vec does. Returns how many went.
+/// Keeps a table of counts within `limit` entries by dropping its rarest, as word2vec does. Returns how many
+/// went.
 template <class Table, class CountOf>
 size_t pruneRarest(Table& table, size_t limit, const CountOf& countOf) {
   const size_t before = table.size();

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kSection = "counts";
 constexpr size_t kEntriesInBlock = 1U << 18U;
-constexpr uint64_t kBytesPerEntry = 64;    // As a row, a numbered row and a posting, with room to spare.
+constexpr uint64_t kBytesPerEntry = 64;  // As a row, a numbered row and a posting, with room to spare.
 constexpr uint64_t kBytesPerFeature = 200;
 constexpr size_t kFeaturesForNeighbors = 3000;
 
@@ -73,39 +73,46 @@ NeighborLists synonymLists(const WordNetNeighbors* wordNet, const NumberedRows& 
   NeighborLists lists(wordNet != nullptr ? rows.size() : 0);
   for (uint32_t word = 0; word < lists.size(); ++word) {
     lists[word] = wordNet->synonyms(word);
-    std::erase_if(lists[word], [&rows](const Scored& other) { return other.id >= rows.size() || rows.row(other.id).empty(); });
+    std::erase_if(lists[word], [&rows](const Scored& other) {
+      return other.id >= rows.size() || rows.row(other.id).empty();
+    });
   }
   return lists;
 }
 
 }  // namespace
 
-BlockFile countCooccurrences(const BlockFile& encoded, const Lexis& lexis, CountKind kind, const CountRecipe& settings,
-                             uint64_t memory, WorkFolder& work) {
+BlockFile countCooccurrences(const BlockFile& encoded, const Lexis& lexis, CountKind kind,
+                             const CountRecipe& settings, uint64_t memory, WorkFolder& work) {
   const std::string stage = kind == CountKind::Typed ? "apt counts" : "window counts";
-  const std::string key = fmt::format("{} {} {} {} {} {}", encoded.key(), settings.words, settings.reach, settings.functionWords,
-                                      settings.minCount, settings.minFeatures);
+  const std::string key = fmt::format("{} {} {} {} {} {}", encoded.key(), settings.words, settings.reach,
+                                      settings.functionWords, settings.minCount, settings.minFeatures);
   return work.blocks(stage, key, false, [&](BlockWriter& out) {
     std::vector<bool> counted(std::min<size_t>(settings.words, lexis.words.size()));
     for (size_t word = 0; word < counted.size(); ++word) {
-      counted[word] = settings.functionWords || (lexis.words[word].flags & (Vocabulary::kFunctionWord | Vocabulary::kNegates)) == 0;
+      counted[word] = settings.functionWords ||
+                      (lexis.words[word].flags & (Vocabulary::kFunctionWord | Vocabulary::kNegates)) == 0;
     }
     constexpr uint64_t kLargestUsefulBuffer = 1U << 27U;
-    ExternalCounter counter(work.fileFor(stage + " spills", key), std::min(kLargestUsefulBuffer, memory / 3 / sizeof(uint64_t)));
-    forEachBlock(encoded, "counting",
-                 [&](const OwnedContainer& block) {
-                   std::vector<uint64_t> events;
-                   (kind == CountKind::Typed ? addTypedCooccurrences : addWindowCooccurrences)(encodedTokens(block), settings.reach, counted, events);
-                   return events;
-                 },
-                 [&](const std::vector<uint64_t>& events) { counter.add(events); });
+    ExternalCounter counter(work.fileFor(stage + " spills", key),
+                            std::min(kLargestUsefulBuffer, memory / 3 / sizeof(uint64_t)));
+    forEachBlock(
+        encoded, "counting",
+        [&](const OwnedContainer& block) {
+          std::vector<uint64_t> events;
+          (kind == CountKind::Typed ? addTypedCooccurrences : addWindowCooccurrences)(
+              encodedTokens(block), settings.reach, counted, events);
+          return events;
+        },
+        [&](const std::vector<uint64_t>& events) { counter.add(events); });
     RowWriter rows(settings, out);
     counter.finish([&rows](uint64_t packed, uint64_t count) { rows.add(packed, count); });
     rows.finish();
   });
 }
 
-void forEachCountRow(const BlockFile& counts, const std::function<void(uint32_t word, const SparseVector&)>& visit) {
+void forEachCountRow(const BlockFile& counts,
+                     const std::function<void(uint32_t word, const SparseVector&)>& visit) {
   SparseVector row;
   for (size_t block = 0; block < counts.size(); ++block) {
     const OwnedContainer file = counts.read(block);
@@ -121,7 +128,8 @@ void forEachCountRow(const BlockFile& counts, const std::function<void(uint32_t 
   }
 }
 
-SparseRows weighCounts(const BlockFile& counts, size_t words, const CountRecipe& settings, bool pruned, uint64_t memory) {
+SparseRows weighCounts(const BlockFile& counts, size_t words, const CountRecipe& settings, bool pruned,
+                       uint64_t memory) {
   Ppmi ppmi(settings.shift, settings.perPath);
   const size_t featureRoom = memory / kBytesPerFeature;
   forEachCountRow(counts, [&](uint32_t, const SparseVector& row) {
@@ -135,10 +143,12 @@ SparseRows weighCounts(const BlockFile& counts, size_t words, const CountRecipe&
   const size_t roomy = std::min(kFeaturesForNeighbors, entryRoom / std::max<size_t>(1, space.size()));
   size_t entries = 0;
   forEachCountRow(counts, [&](uint32_t word, const SparseVector& row) {
-    space.rows[word] = ppmi.weigh(row, keepAll ? SIZE_MAX : (pruned ? allowance(settings.features, word) : roomy));
+    space.rows[word] =
+        ppmi.weigh(row, keepAll ? SIZE_MAX : (pruned ? allowance(settings.features, word) : roomy));
     space.rows[word].shrink_to_fit();
     if ((entries += space.rows[word].size()) > entryRoom) {
-      throw Error(errors::kLimitExceeded, "the count space does not fit in --memory. Raise it, or keep fewer features in the recipe");
+      throw Error(errors::kLimitExceeded,
+                  "the count space does not fit in --memory. Raise it, or keep fewer features in the recipe");
     }
   });
   return space;
@@ -160,12 +170,14 @@ NeighborLists sparseNeighbors(const NumberedRows& rows, const std::function<size
   return lists;
 }
 
-void writeCountSpace(const BlockFile& counts, const std::vector<bool>& wantsNeighbors, const CountRecipe& settings,
-                     const WordNetNeighbors* wordNet, uint64_t memory, ContainerWriter& out) {
+void writeCountSpace(const BlockFile& counts, const std::vector<bool>& wantsNeighbors,
+                     const CountRecipe& settings, const WordNetNeighbors* wordNet, uint64_t memory,
+                     ContainerWriter& out) {
   const bool prune = settings.features > 0;
   const auto listLength = [&](uint32_t word) -> size_t {
     if (!wantsNeighbors[word]) return 0;
-    return std::min<size_t>(settings.storedNeighbors, prune ? allowance(settings.storedNeighbors, word) : SIZE_MAX);
+    return std::min<size_t>(settings.storedNeighbors,
+                            prune ? allowance(settings.storedNeighbors, word) : SIZE_MAX);
   };
   // Neighbours are found before pruning, where they are more accurate.
   SparseRows space = weighCounts(counts, wantsNeighbors.size(), settings, false, memory);
@@ -173,7 +185,9 @@ void writeCountSpace(const BlockFile& counts, const std::vector<bool>& wantsNeig
   const NeighborLists nearest = sparseNeighbors(rows, listLength);
   if (prune) space = weighCounts(counts, wantsNeighbors.size(), settings, true, memory);
   if (settings.onlineNeighbors > 0) {
-    enrich(space, [&](uint32_t word) { return withEqualWeights(nearest[word], settings.onlineNeighbors); }, std::nullopt, true);
+    enrich(
+        space, [&](uint32_t word) { return withEqualWeights(nearest[word], settings.onlineNeighbors); },
+        std::nullopt, true);
   }
   if (prune || settings.onlineNeighbors > 0) rows = NumberedRows(space);
   writeSparseSpace(rows, nearest, synonymLists(wordNet, rows), settings.neighbors, out);

@@ -33,34 +33,45 @@ std::vector<Scored> fromWordNet(const WordNetNeighbors& wordNet, uint32_t item, 
 
 /// A lemma's verb sense and its other one borrow from each other, so that a wrong tag costs little.
 void shareBetweenSenses(DenseRows& rows, const Vocabulary& vocabulary, float weight) {
-  enrich(rows, [&](uint32_t word) {
-    const std::string_view lemma = vocabulary.lemma(word);
-    const uint32_t other = lemma == vocabulary.text(word) ? vocabulary.findTagged(lemma, lemma, Tag::Verb) : vocabulary.find(lemma);
-    return other == word || other == kNone ? std::vector<Scored>() : std::vector<Scored>{{other, weight}};
-  }, 1, false);
+  enrich(
+      rows,
+      [&](uint32_t word) {
+        const std::string_view lemma = vocabulary.lemma(word);
+        const uint32_t other = lemma == vocabulary.text(word) ? vocabulary.findTagged(lemma, lemma, Tag::Verb)
+                                                              : vocabulary.find(lemma);
+        return other == word || other == kNone ? std::vector<Scored>() : std::vector<Scored>{{other, weight}};
+      },
+      1, false);
 }
 
 /// Lengthens what sets a word apart from its antonym, and keeps the topic that they share.
 void separateAntonyms(DenseRows& rows, const WordNetNeighbors& wordNet, float weight) {
   const Matrix before = rows.vectors;
-  enrich(rows, [&](uint32_t word) {
-    std::vector<Scored> pushes;
-    for (const auto& [antonym, share] : wordNet.antonyms(word)) {
-      const float push = weight * share / std::max(0.3F, (before.col(word) - before.col(antonym)).norm());
-      pushes.insert(pushes.end(), {{word, push}, {antonym, -push}});
-    }
-    return pushes;
-  }, 1, false);
+  enrich(
+      rows,
+      [&](uint32_t word) {
+        std::vector<Scored> pushes;
+        for (const auto& [antonym, share] : wordNet.antonyms(word)) {
+          const float push = weight * share / std::max(0.3F, (before.col(word) - before.col(antonym)).norm());
+          pushes.insert(pushes.end(), {{word, push}, {antonym, -push}});
+        }
+        return pushes;
+      },
+      1, false);
 }
 
 void inferFromNearest(DenseRows& rows, const NeighborLists& fromApt, const Recipe& recipe) {
   const auto& settings = recipe.inference;
-  const NeighborLists nearest = settings.retrieval == DenseRetrieval::Apt ? fromApt : denseNeighbors(rows.vectors, settings.neighbors);
-  enrich(rows, [&](uint32_t word) {
-    if (word >= nearest.size()) return std::vector<Scored>();
-    const bool density = settings.retrieval == DenseRetrieval::Density;
-    return withEqualWeights(nearest[word], density ? densityWindow(nearest[word]) : settings.neighbors);
-  }, settings.alpha > 0 ? std::optional(settings.alpha) : std::nullopt, settings.online);
+  const NeighborLists nearest =
+      settings.retrieval == DenseRetrieval::Apt ? fromApt : denseNeighbors(rows.vectors, settings.neighbors);
+  enrich(
+      rows,
+      [&](uint32_t word) {
+        if (word >= nearest.size()) return std::vector<Scored>();
+        const bool density = settings.retrieval == DenseRetrieval::Density;
+        return withEqualWeights(nearest[word], density ? densityWindow(nearest[word]) : settings.neighbors);
+      },
+      settings.alpha > 0 ? std::optional(settings.alpha) : std::nullopt, settings.online);
 }
 
 }  // namespace
@@ -69,9 +80,11 @@ NeighborLists denseNeighbors(const MatrixView& words, size_t limit) {
   NeighborLists lists(static_cast<size_t>(words.cols()));
   const auto candidates = words.leftCols(std::min(words.cols(), kNeighborCandidates));
   forEachRun(lists.size(), 128, [&](size_t begin, size_t end) {
-    Matrix scores = candidates.transpose() * words.middleCols(static_cast<Index>(begin), static_cast<Index>(end - begin));
+    Matrix scores =
+        candidates.transpose() * words.middleCols(static_cast<Index>(begin), static_cast<Index>(end - begin));
     for (size_t word = begin; word < end; ++word) {
-      const std::span column(scores.col(static_cast<Index>(word - begin)).data(), static_cast<size_t>(scores.rows()));
+      const std::span column(scores.col(static_cast<Index>(word - begin)).data(),
+                             static_cast<size_t>(scores.rows()));
       if (word < column.size()) column[word] = 0;
       lists[word] = bestOf(column, limit, 0);
     }
@@ -79,37 +92,44 @@ NeighborLists denseNeighbors(const MatrixView& words, size_t limit) {
   return lists;
 }
 
-void inferDense(Space& space, const Lexis& lexis, const Vocabulary& vocabulary, const WordNetNeighbors* wordNet,
-                const NeighborLists& fromApt, const Recipe& recipe) {
+void inferDense(Space& space, const Lexis& lexis, const Vocabulary& vocabulary,
+                const WordNetNeighbors* wordNet, const NeighborLists& fromApt, const Recipe& recipe) {
   const auto& settings = recipe.inference;
   DenseRows rows{space.wordVectors()};
   shareBetweenSenses(rows, vocabulary, settings.otherSense);
-  if (settings.neighbors > 0 && rows.size() > 100 * settings.neighbors) inferFromNearest(rows, fromApt, recipe);
+  if (settings.neighbors > 0 && rows.size() > 100 * settings.neighbors)
+    inferFromNearest(rows, fromApt, recipe);
   if (wordNet != nullptr) {
     separateAntonyms(rows, *wordNet, settings.antonyms);
     enrich(rows, [&](uint32_t word) { return fromWordNet(*wordNet, word, recipe); }, 1, false);
   }
   for (Index column = space.words; const ListedPhrase& listed : lexis.phrases) {
-    const auto sumIn = [&listed](const Matrix& vectors) -> Vector { return (vectors.col(listed.phrase.dependent) + vectors.col(listed.phrase.head)).normalized(); };
+    const auto sumIn = [&listed](const Matrix& vectors) -> Vector {
+      return (vectors.col(listed.phrase.dependent) + vectors.col(listed.phrase.head)).normalized();
+    };
     auto vector = space.vectors.col(column);
     vector += sumIn(rows.vectors) - sumIn(space.vectors);
     if (wordNet != nullptr) {
-      for (const auto& [word, weight] : fromWordNet(*wordNet, static_cast<uint32_t>(column), recipe)) vector += settings.phraseDefinitions * weight * rows.vectors.col(word);
+      for (const auto& [word, weight] : fromWordNet(*wordNet, static_cast<uint32_t>(column), recipe))
+        vector += settings.phraseDefinitions * weight * rows.vectors.col(word);
     }
     ++column;
   }
   space.vectors.leftCols(space.words) = std::exchange(rows.vectors, {});
   normalizeColumns(space.vectors);
   if (recipe.space.center) space.center(lexis);
-  if (recipe.space.center || space.vectors.rows() > recipe.space.dimensions) space.project(recipe.space.dimensions, recipe.space.whitening);
+  if (recipe.space.center || space.vectors.rows() > recipe.space.dimensions)
+    space.project(recipe.space.dimensions, recipe.space.whitening);
 
-  // Numbers share their contexts, so their digits must tell them apart. A word with no vector has only its spelling.
+  // Numbers share their contexts, so their digits must tell them apart. A word with no vector has only its
+  // spelling.
   Vector spelling(space.vectors.rows());
   for (uint32_t word = 0; word < vocabulary.size(); ++word) {
     const bool number = vocabulary.text(word).find_first_of("0123456789") != std::string_view::npos;
     if (!number && !space.vectors.col(word).isZero(0)) continue;
     spell(vocabulary.text(word), {spelling.data(), spelling.size()});
-    space.vectors.col(word) = (space.vectors.col(word) + (number ? recipe.space.spellingOfNumbers : 1) * spelling).normalized();
+    space.vectors.col(word) =
+        (space.vectors.col(word) + (number ? recipe.space.spellingOfNumbers : 1) * spelling).normalized();
   }
 }
 

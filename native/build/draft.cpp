@@ -7,15 +7,20 @@ namespace {
 
 constexpr size_t kMostLearnedPhrases = 30'000;
 constexpr float kHalfTrustedCount = 25;
+constexpr float kIdiomDistance =
+    0.35F;  // From its composition, at which a phrase's own vector gets its full weight.
 
 Matrix decodeAll(const VectorTable& table, size_t dimensions) {
   Matrix vectors(static_cast<Index>(widthFor(dimensions)), static_cast<Index>(table.size()));
-  for (Index row = 0; row < vectors.cols(); ++row) table.decode(static_cast<size_t>(row), 1, {vectors.col(row).data(), vectors.rows()});
+  for (Index row = 0; row < vectors.cols(); ++row)
+    table.decode(static_cast<size_t>(row), 1, {vectors.col(row).data(), vectors.rows()});
   return vectors.topRows(static_cast<Index>(dimensions));
 }
 
 /// A dictionary's definition is worth some dozens of uses.
-float evidenceFor(const ListedPhrase& listed) { return static_cast<float>(listed.count) + (listed.inDictionary ? 2 * kHalfTrustedCount : 0); }
+float evidenceFor(const ListedPhrase& listed) {
+  return static_cast<float>(listed.count) + (listed.inDictionary ? 2 * kHalfTrustedCount : 0);
+}
 
 /// Names are far commoner in an encyclopaedia than in queries, and "also" or "have" makes a dull phrase.
 float appealOf(const Word& word) {
@@ -32,14 +37,16 @@ Vector agreementWithComposition(const Draft& draft, const MatrixView& vectors) {
       const Phrase& phrase = draft.lexis.phrases[i].phrase;
       if (static_cast<size_t>(phrase.type) == type) triples.push_back({phrase.dependent, phrase.head, i});
     }
-    Matrix composed = gather(draft.wordVectors, triples, &Triple::dependent) + gather(draft.wordVectors, triples, &Triple::head);
+    Matrix composed = gather(draft.wordVectors, triples, &Triple::dependent) +
+                      gather(draft.wordVectors, triples, &Triple::head);
     normalizeColumns(composed);
     if (const auto& tensor = draft.tensors[type]) {
       Matrix byTensor = composeAll(*tensor, draft.wordVectors, triples);
       normalizeColumns(byTensor);
       composed += draft.blend.tensor[type] * byTensor;
     }
-    for (Index i = 0; const Triple& triple : triples) cosines[triple.phrase] = composed.col(i++).normalized().dot(vectors.col(triple.phrase));
+    for (Index i = 0; const Triple& triple : triples)
+      cosines[triple.phrase] = composed.col(i++).normalized().dot(vectors.col(triple.phrase));
   }
   return cosines;
 }
@@ -51,20 +58,28 @@ Draft Draft::fromModel(const Engine& model) {
   Lexis& lexis = draft.lexis;
   const Vocabulary& vocabulary = model.vocabulary;
   for (uint32_t word = 0; word < vocabulary.size(); ++word) {
-    lexis.words.push_back({.text = std::string(vocabulary.text(word)), .share = shareAtRank(word), .flags = vocabulary.flags(word), .weight = vocabulary.weight(word)});
+    lexis.words.push_back({.text = std::string(vocabulary.text(word)),
+                           .share = shareAtRank(word),
+                           .flags = vocabulary.flags(word),
+                           .weight = vocabulary.weight(word)});
   }
   for (uint32_t alias = 0; alias < vocabulary.aliases().size(); ++alias) {
-    lexis.forms.push_back({std::string(vocabulary.aliases()[alias]), vocabulary.wordOfAlias(alias), UINT32_MAX});
+    lexis.forms.push_back(
+        {std::string(vocabulary.aliases()[alias]), vocabulary.wordOfAlias(alias), UINT32_MAX});
   }
-  for (const std::string_view word : model.file.open(Speller::kSection).strings()) lexis.rareWords.emplace_back(word);
-  for (uint32_t i = 0; i < model.phrases.size(); ++i) lexis.phrases.push_back({model.phrases[i], 0, model.phrases.text(i)});
+  for (const std::string_view word : model.file.open(Speller::kSection).strings())
+    lexis.rareWords.emplace_back(word);
+  for (uint32_t i = 0; i < model.phrases.size(); ++i)
+    lexis.phrases.push_back({model.phrases[i], 0, model.phrases.text(i)});
   for (uint32_t i = 0; i < model.phrases.learned(); ++i) draft.trusts.push_back(model.phrases.trust(i));
   const size_t dimensions = model.dense.dimensions;
   draft.wordVectors = decodeAll(model.dense.wordVectors, dimensions);
   draft.phraseVectors = decodeAll(model.dense.phraseVectors, dimensions);
-  draft.scales = Eigen::Map<const Vector>(model.dense.wordVectors.scales().data(), static_cast<Index>(dimensions));
+  draft.scales =
+      Eigen::Map<const Vector>(model.dense.wordVectors.scales().data(), static_cast<Index>(dimensions));
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    if (const auto& tensor = model.dense.tensors[type]) draft.tensors[type].emplace(*tensor, static_cast<Index>(dimensions));
+    if (const auto& tensor = model.dense.tensors[type])
+      draft.tensors[type].emplace(*tensor, static_cast<Index>(dimensions));
   }
   draft.blend = model.dense.blend;
   std::tie(draft.name, draft.credits, draft.recipe) = std::tie(model.name, model.credits, model.recipe);
@@ -89,10 +104,12 @@ void Draft::learnPhrases(const MatrixView& vectors) {
   const auto demandFor = [this](uint32_t i) {
     const ListedPhrase& listed = lexis.phrases[i];
     const float ofType = listed.phrase.type <= PhraseType::VerbObject ? 1 : 0.4F;
-    return std::pow(evidenceFor(listed), 0.4F) * (listed.inDictionary ? 2 : ofType) * appealOf(lexis.words[listed.phrase.dependent]) * appealOf(lexis.words[listed.phrase.head]);
+    return std::pow(evidenceFor(listed), 0.4F) * (listed.inDictionary ? 2 : ofType) *
+           appealOf(lexis.words[listed.phrase.dependent]) * appealOf(lexis.words[listed.phrase.head]);
   };
   std::vector<Scored> order;
-  for (uint32_t i = 0; i < lexis.phrases.size(); ++i) order.push_back({i, demandFor(i) * trustOf(i) * std::pow(1 - cosines[i], 2.0F)});
+  for (uint32_t i = 0; i < lexis.phrases.size(); ++i)
+    order.push_back({i, demandFor(i) * trustOf(i) * std::pow(1 - cosines[i], 2.0F)});
   keepBest(order, order.size());
   const size_t learned = std::min(kMostLearnedPhrases, order.size());
   phraseVectors.resize(vectors.rows(), static_cast<Index>(learned));
@@ -101,7 +118,7 @@ void Draft::learnPhrases(const MatrixView& vectors) {
   for (const auto& [i, usefulness] : order) {
     if (trusts.size() < learned) {
       phraseVectors.col(std::ssize(trusts)) = vectors.col(i);
-      trusts.push_back(trustOf(i));
+      trusts.push_back(trustOf(i) * std::min(1.0F, std::pow((1 - cosines[i]) / kIdiomDistance, 2.0F)));
     }
     phrases.push_back(lexis.phrases[i]);
     phrases.back().demand = demandFor(i);

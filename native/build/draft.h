@@ -23,8 +23,8 @@ struct Draft {
   /// Keeps the words at these positions, in this order, and the phrases made of them.
   void selectWords(std::span<const uint32_t> kept);
 
-  /// Gives vectors to the phrases that composition gets most wrong, and puts them first. `vectors` has a column
-  /// for each of the lexis's phrases.
+  /// Gives vectors to the phrases that composition gets most wrong, and puts them first. `vectors` has a
+  /// column for each of the lexis's phrases.
   void learnPhrases(const MatrixView& vectors);
 };
 

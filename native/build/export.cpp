@@ -24,7 +24,8 @@ void exportApt(const Engine& model, AtomicFile& file) {
     if (!space.has(word)) continue;
     std::string line = withUnderscores(model.vocabulary.text(word));
     for (const auto& [key, weight] : space.vectorOf(word, sum)) {
-      line += fmt::format("\t{}:{}\t{:.4g}", pathOf(key).text(), withUnderscores(model.vocabulary.text(wordOf(key))), weight);
+      line += fmt::format("\t{}:{}\t{:.4g}", pathOf(key).text(),
+                          withUnderscores(model.vocabulary.text(wordOf(key))), weight);
     }
     file.write(line + "\n");
   }
@@ -33,8 +34,11 @@ void exportApt(const Engine& model, AtomicFile& file) {
 StringMap<std::span<const float>> rowsOf(const Draft& draft) {
   StringMap<std::span<const float>> rows;
   const auto dimensions = static_cast<size_t>(draft.wordVectors.rows());
-  for (size_t i = 0; i < draft.lexis.words.size(); ++i) rows.emplace(draft.lexis.words[i].text, std::span(draft.wordVectors.data() + i * dimensions, dimensions));
-  for (size_t i = 0; i < draft.trusts.size(); ++i) rows.emplace(draft.lexis.phrases[i].text, std::span(draft.phraseVectors.data() + i * dimensions, dimensions));
+  for (size_t i = 0; i < draft.lexis.words.size(); ++i)
+    rows.emplace(draft.lexis.words[i].text, std::span(draft.wordVectors.data() + i * dimensions, dimensions));
+  for (size_t i = 0; i < draft.trusts.size(); ++i)
+    rows.emplace(draft.lexis.phrases[i].text,
+                 std::span(draft.phraseVectors.data() + i * dimensions, dimensions));
   return rows;
 }
 

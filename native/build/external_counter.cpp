@@ -44,7 +44,8 @@ class SpillReader {
 
 }  // namespace
 
-ExternalCounter::ExternalCounter(Path folder, size_t bufferKeys) : folder_(std::move(folder)), bufferKeys_(bufferKeys) {
+ExternalCounter::ExternalCounter(Path folder, size_t bufferKeys)
+    : folder_(std::move(folder)), bufferKeys_(bufferKeys) {
   std::filesystem::remove_all(folder_);
   std::filesystem::create_directories(folder_);
   buffer_.reserve(bufferKeys);
@@ -78,7 +79,10 @@ void ExternalCounter::spill(void (ExternalCounter::*source)(const Visit&)) {
   std::ofstream file(path, std::ios::binary);
   std::vector<Record> records;
   const auto flush = [&] {
-    if (!file.write(reinterpret_cast<const char*>(records.data()), std::ssize(records) * std::streamsize{sizeof(Record)}).flush()) failOnFile("write", path);
+    if (!file.write(reinterpret_cast<const char*>(records.data()),
+                    std::ssize(records) * std::streamsize{sizeof(Record)})
+             .flush())
+      failOnFile("write", path);
     records.clear();
   };
   (this->*source)([&](uint64_t key, uint64_t count) {

@@ -10,6 +10,8 @@ namespace {
 
 /// An alias that only picks a word's verb sense is not worth its bytes below this count.
 constexpr uint64_t kLeastCountOfSenseAlias = 60;
+constexpr uint64_t kMostUsesOfTypo = 10;
+constexpr uint64_t kUsesForEachTypo = 300;
 
 template <class Field>
 using Stored = std::conditional_t<std::is_same_v<Field, bool>, uint8_t, Field>;
@@ -39,18 +41,20 @@ void readColumn(std::vector<Item>& items, Field Item::* field, SectionReader& se
 
 void forEachColumn(auto& lexis, auto&& visit) {
   const auto visitAll = [&](auto& items, auto... fields) { (visit(items, fields), ...); };
-  visitAll(lexis.words, &Word::text, &Word::count, &Word::share, &Word::tag, &Word::flags);
+  visitAll(lexis.words, &Word::text, &Word::count, &Word::share, &Word::tag, &Word::flags, &Word::mayBeTypo);
   visitAll(lexis.forms, &Form::text, &Form::word, &Form::count);
   visitAll(lexis.phrases, &ListedPhrase::count, &ListedPhrase::text, &ListedPhrase::inDictionary);
 }
 
-void writeWords(const std::vector<Word>& words, const std::map<std::string_view, uint32_t>& aliases, ContainerWriter& out) {
+void writeWords(const std::vector<Word>& words, const std::map<std::string_view, uint32_t>& aliases,
+                ContainerWriter& out) {
   out.begin(Vocabulary::kSection);
   writeColumn(words, &Word::text, out);
   writeColumn(words, &Word::flags, out);
   std::vector<uint8_t> weights;
   weights.reserve(words.size());
-  for (const Word& word : words) weights.push_back(static_cast<uint8_t>(std::clamp(std::lround(word.weight * UINT8_MAX), 1L, 255L)));
+  for (const Word& word : words)
+    weights.push_back(static_cast<uint8_t>(std::clamp(std::lround(word.weight * UINT8_MAX), 1L, 255L)));
   out.array(weights);
   out.strings(std::views::keys(aliases));
   const auto targets = std::views::values(aliases);
@@ -63,7 +67,8 @@ void Lexis::write(ContainerWriter& out) const {
   forEachColumn(*this, [&out](const auto& items, auto field) { writeColumn(items, field, out); });
   std::vector<uint64_t> parts;
   for (const ListedPhrase& listed : phrases) {
-    parts.insert(parts.end(), {static_cast<uint64_t>(listed.phrase.type), listed.phrase.dependent, listed.phrase.head});
+    parts.insert(parts.end(),
+                 {static_cast<uint64_t>(listed.phrase.type), listed.phrase.dependent, listed.phrase.head});
   }
   out.array(parts);
   out.strings(rareWords);
@@ -76,13 +81,16 @@ void Lexis::write(ContainerWriter& out) const {
 Lexis Lexis::read(SectionReader section) {
   Lexis lexis;
   forEachColumn(lexis, [&section](auto& items, auto field) { readColumn(items, field, section); });
-  for (size_t i = 0; const auto& [type, dependent, head] : section.array<std::array<uint64_t, 3>>(lexis.phrases.size())) {
-    lexis.phrases[i++].phrase = {static_cast<PhraseType>(type), static_cast<uint32_t>(dependent), static_cast<uint32_t>(head)};
+  for (size_t i = 0;
+       const auto& [type, dependent, head] : section.array<std::array<uint64_t, 3>>(lexis.phrases.size())) {
+    lexis.phrases[i++].phrase = {static_cast<PhraseType>(type), static_cast<uint32_t>(dependent),
+                                 static_cast<uint32_t>(head)};
   }
   for (const std::string_view word : section.strings()) lexis.rareWords.emplace_back(word);
   lexis.corpusWords = section.value<uint64_t>();
   lexis.hasAnchors = section.value<bool>();
-  for (const std::string_view what : section.strings()) lexis.skipped[std::string(what)] = section.value<uint64_t>();
+  for (const std::string_view what : section.strings())
+    lexis.skipped[std::string(what)] = section.value<uint64_t>();
   return lexis;
 }
 
@@ -94,7 +102,7 @@ std::vector<uint32_t> Lexis::select(std::span<const uint32_t> kept) {
     chosen.push_back(words[word]);
   }
   for (size_t word = 0; word < words.size(); ++word) {
-    if (newId[word] == kNone) rareWords.push_back(words[word].text);
+    if (newId[word] == kNone && !words[word].mayBeTypo) rareWords.push_back(words[word].text);
   }
   words = std::move(chosen);
   for (Form& form : forms) form.word = newId[form.word];
@@ -120,10 +128,14 @@ void Lexis::writeVocabulary(const Lemmatizer& lemmatizer, ContainerWriter& out) 
   ankerl::unordered_dense::set<std::string_view> seen;
   std::map<std::string_view, uint32_t> aliases;
   for (const Form& form : forms) {
-    if (!seen.insert(form.text).second) continue;
+    // A typo that the lemmatiser saw through is left to the speller, so that `analyze` shows the correction.
+    const bool typo = form.count > 0 && form.count < kMostUsesOfTypo &&
+                      form.count * kUsesForEachTypo < words[form.word].count;
+    if (typo || !seen.insert(form.text).second) continue;
     const uint32_t found = byRules.findForm(form.text);
     const bool sameLemma = found != kNone && byRules.lemma(found) == byRules.lemma(form.word);
-    if (found != form.word && (!sameLemma || form.count >= kLeastCountOfSenseAlias)) aliases[form.text] = form.word;
+    if (found != form.word && (!sameLemma || form.count >= kLeastCountOfSenseAlias))
+      aliases[form.text] = form.word;
   }
   writeWords(words, aliases, out);
 }

@@ -13,12 +13,15 @@ namespace kenning {
 struct Word {
   std::string text;  ///< As `Vocabulary` spells it.
   uint64_t count = 0;
-  float share = 0;  ///< Of all words in everyday text.
+  float share = 0;   ///< Of all words in everyday text.
   Tag tag = Tag::X;  ///< Its usual one.
   uint8_t flags = 0;
   float weight = 1;
+  bool mayBeTypo = false;  ///< Neither a name nor in the dictionary.
 
-  [[nodiscard]] bool isPhrasal() const { return text.find(' ') != std::string::npos && !text.starts_with(Vocabulary::kVerbPrefix); }
+  [[nodiscard]] bool isPhrasal() const {
+    return text.find(' ') != std::string::npos && !text.starts_with(Vocabulary::kVerbPrefix);
+  }
 };
 
 /// A way that a word is written.
@@ -37,8 +40,8 @@ struct ListedPhrase {
 };
 
 struct Lexis {
-  std::vector<Word> words;  ///< Most useful first.
-  std::vector<Form> forms;  ///< Commonest first.
+  std::vector<Word> words;             ///< Most useful first.
+  std::vector<Form> forms;             ///< Commonest first.
   std::vector<std::string> rareWords;  ///< Real words that are not among `words`.
   std::vector<ListedPhrase> phrases;   ///< Commonest first.
   uint64_t corpusWords = 0;
@@ -49,7 +52,7 @@ struct Lexis {
   static Lexis read(SectionReader section);
 
   /// Keeps the words at these positions, in this order, and the phrases made of them. The others become rare
-  /// words. Returns the old positions of the phrases that stay.
+  /// words, unless they may be typos. Returns the old positions of the phrases that stay.
   std::vector<uint32_t> select(std::span<const uint32_t> kept);
 
   /// Writes `Vocabulary`'s section. A form becomes an alias if the rules would not give its commonest word.

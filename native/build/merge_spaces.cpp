@@ -30,7 +30,8 @@ Space readOutside(const Path& path, const Lexis& lexis, const Folding& folding) 
   StringMap<std::vector<Scored>> uses;
   const auto words = static_cast<uint32_t>(lexis.words.size());
   for (const Form& form : lexis.forms) {
-    const auto share = static_cast<float>(form.count + 1) / static_cast<float>(lexis.words[form.word].count + 1);
+    const auto share =
+        static_cast<float>(form.count + 1) / static_cast<float>(lexis.words[form.word].count + 1);
     uses[form.text].push_back({form.word, std::sqrt(share)});
   }
   for (uint32_t word = 0; word < words; ++word) uses[lexis.words[word].text].push_back({word, 1});
@@ -39,15 +40,18 @@ Space readOutside(const Path& path, const Lexis& lexis, const Folding& folding) 
   Space space{{}, words};
   SkipCounts skipped;
   readVectorFile(path, skipped, [&](std::string_view key, std::span<const float> values) {
-    if (space.vectors.size() == 0) space.vectors.setZero(std::ssize(values), words + std::ssize(lexis.phrases));
+    if (space.vectors.size() == 0)
+      space.vectors.setZero(std::ssize(values), words + std::ssize(lexis.phrases));
     const auto found = uses.find(foldedKey(key, folding));
     if (found == uses.end()) return true;
     const Vector vector = Eigen::Map<const Vector>(values.data(), std::ssize(values)).stableNormalized();
     // Only a key's first row counts: later ones are rarer spellings, such as in capitals.
-    for (const auto& [item, weight] : std::exchange(found->second, {})) space.vectors.col(item) += weight * vector;
+    for (const auto& [item, weight] : std::exchange(found->second, {}))
+      space.vectors.col(item) += weight * vector;
     return true;
   });
-  if (space.vectors.isZero(0)) throw Error(errors::kBadInput, fmt::format("{} has none of the model's words", path.string()));
+  if (space.vectors.isZero(0))
+    throw Error(errors::kBadInput, fmt::format("{} has none of the model's words", path.string()));
   normalizeColumns(space.vectors);
   return space;
 }
@@ -55,7 +59,9 @@ Space readOutside(const Path& path, const Lexis& lexis, const Folding& folding) 
 void fillPhrasesWithSums(Space& space, const Lexis& lexis) {
   for (Index column = space.words; const ListedPhrase& listed : lexis.phrases) {
     auto vector = space.vectors.col(column++);
-    if (vector.isZero(0)) vector = (space.vectors.col(listed.phrase.dependent) + space.vectors.col(listed.phrase.head)).normalized();
+    if (vector.isZero(0))
+      vector =
+          (space.vectors.col(listed.phrase.dependent) + space.vectors.col(listed.phrase.head)).normalized();
   }
 }
 
@@ -64,7 +70,9 @@ void fillPhrasesWithSums(Space& space, const Lexis& lexis) {
 void Space::center(const Lexis& lexis) {
   constexpr Index kLeastToAverage = 100;
   const auto groupOf = [&](Index column) {
-    return column < words ? Index{0} : 1 + static_cast<Index>(lexis.phrases[static_cast<size_t>(column - words)].phrase.type);
+    return column < words
+               ? Index{0}
+               : 1 + static_cast<Index>(lexis.phrases[static_cast<size_t>(column - words)].phrase.type);
   };
   Matrix sums = Matrix::Zero(vectors.rows(), kPhraseTypeCount + 1);
   Eigen::VectorXi counts = Eigen::VectorXi::Zero(sums.cols());
@@ -75,7 +83,8 @@ void Space::center(const Lexis& lexis) {
   }
   for (Index column = 0; column < vectors.cols() && counts[0] >= kLeastToAverage; ++column) {
     const Index group = counts[groupOf(column)] >= kLeastToAverage ? groupOf(column) : 0;
-    if (!vectors.col(column).isZero(0)) vectors.col(column) -= sums.col(group) / static_cast<float>(counts[group]);
+    if (!vectors.col(column).isZero(0))
+      vectors.col(column) -= sums.col(group) / static_cast<float>(counts[group]);
   }
   normalizeColumns(vectors);
 }
@@ -92,21 +101,26 @@ void Space::project(Index dimensions, float whitening) {
   normalizeColumns(vectors);
 }
 
-Index mergedDimensions(const Recipe& recipe) { return std::max<Index>(2 * Index{recipe.space.dimensions}, recipe.skipGram.dimensions); }
+Index mergedDimensions(const Recipe& recipe) {
+  return std::max<Index>(2 * Index{recipe.space.dimensions}, recipe.skipGram.dimensions);
+}
 
-Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const Lexis& lexis, const Folding& folding,
-                  const Recipe& recipe) {
+Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const Lexis& lexis,
+                  const Folding& folding, const Recipe& recipe) {
   const Index width = mergedDimensions(recipe);
   Space merged{std::move(fromCorpus), std::ssize(lexis.words)};
   const auto countOf = [&](Index column) {
     const auto i = static_cast<size_t>(column);
-    return static_cast<float>(column < merged.words ? lexis.words[i].count : lexis.phrases[i - lexis.words.size()].count);
+    return static_cast<float>(column < merged.words ? lexis.words[i].count
+                                                    : lexis.phrases[i - lexis.words.size()].count);
   };
-  for (Index i = 0; i < merged.vectors.cols(); ++i) merged.vectors.col(i) *= countOf(i) > 0 ? 1 / merged.vectors.col(i).norm() : 0;
+  for (Index i = 0; i < merged.vectors.cols(); ++i)
+    merged.vectors.col(i) *= countOf(i) > 0 ? 1 / merged.vectors.col(i).norm() : 0;
   if (recipe.space.center) merged.center(lexis);
   if (vectorFiles.empty()) return merged;
 
-  for (Index i = 0; i < merged.vectors.cols(); ++i) merged.vectors.col(i) *= countOf(i) / (countOf(i) + kHalfTrustedCount);
+  for (Index i = 0; i < merged.vectors.cols(); ++i)
+    merged.vectors.col(i) *= countOf(i) / (countOf(i) + kHalfTrustedCount);
   for (size_t file = 0; file < vectorFiles.size(); ++file) {
     Space outside = readOutside(vectorFiles[file], lexis, folding);
     if (recipe.space.center) outside.center(lexis);
@@ -114,7 +128,8 @@ Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const
     fillPhrasesWithSums(outside, lexis);
     const auto& weights = recipe.space.vectorWeights;
     merged.vectors.conservativeResize(merged.vectors.rows() + outside.vectors.rows(), outside.vectors.cols());
-    merged.vectors.bottomRows(outside.vectors.rows()) = (file < weights.size() ? weights[file] : 1) * outside.vectors;
+    merged.vectors.bottomRows(outside.vectors.rows()) =
+        (file < weights.size() ? weights[file] : 1) * outside.vectors;
   }
   normalizeColumns(merged.vectors);
   if (merged.vectors.rows() > width) merged.project(width, 0);

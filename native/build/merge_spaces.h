@@ -22,8 +22,8 @@ struct Space {
 };
 
 /// Joins the sources side by side and keeps the main axes. `fromCorpus` may be empty.
-Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const Lexis& lexis, const Folding& folding,
-                  const Recipe& recipe);
+Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const Lexis& lexis,
+                  const Folding& folding, const Recipe& recipe);
 
 /// The width of the merged space, which is wider than the model's so that inference has more to draw on.
 Index mergedDimensions(const Recipe& recipe);

@@ -38,8 +38,10 @@ double tensorBytes(const Draft& draft, Index dimensions) {
 void cutDimensions(Draft& draft, double room) {
   constexpr auto kStep = static_cast<Index>(kWidthMultiple);
   Index dimensions = draft.wordVectors.rows();
-  while (dimensions > kStep && tensorBytes(draft, dimensions) > kTensorShare * room) dimensions = (dimensions - 1) / kStep * kStep;
-  for (Matrix* vectors : {&draft.wordVectors, &draft.phraseVectors}) *vectors = vectors->topRows(dimensions).eval();
+  while (dimensions > kStep && tensorBytes(draft, dimensions) > kTensorShare * room)
+    dimensions = (dimensions - 1) / kStep * kStep;
+  for (Matrix* vectors : {&draft.wordVectors, &draft.phraseVectors})
+    *vectors = vectors->topRows(dimensions).eval();
   draft.scales.conservativeResize(dimensions);
   for (auto& tensor : draft.tensors) {
     if (tensor) tensor = tensor->truncated(dimensions);
@@ -58,7 +60,8 @@ std::vector<bool> requiredWords(const Draft& draft, const Analyzer& analyzer, co
       const uint32_t usual = vocabulary->findForm(token.form);
       if (usual == kNone) continue;
       required[usual] = true;
-      for (const Tag tag : {Tag::Noun, Tag::Verb}) required[vocabulary->findTagged(token.form, vocabulary->lemma(usual), tag)] = true;
+      for (const Tag tag : {Tag::Noun, Tag::Verb})
+        required[vocabulary->findTagged(token.form, vocabulary->lemma(usual), tag)] = true;
     }
   }
   return required;
@@ -85,7 +88,8 @@ void cutPhrases(Draft& draft, size_t learned, size_t listed) {
 }
 
 /// Only a rare word that the speller would take for a typo needs listing.
-std::vector<std::string> wordsToProtect(std::vector<std::string> rare, const Vocabulary& vocabulary, const Analyzer& analyzer) {
+std::vector<std::string> wordsToProtect(std::vector<std::string> rare, const Vocabulary& vocabulary,
+                                        const Analyzer& analyzer) {
   const Speller speller(vocabulary, analyzer.lexicon(), {});
   std::ranges::sort(rare);
   rare.erase(std::ranges::unique(rare).begin(), rare.end());
@@ -112,7 +116,8 @@ void writePhrases(const Draft& draft, const Vocabulary& vocabulary, ContainerWri
   }
   std::vector<uint8_t> trusts;
   trusts.reserve(draft.trusts.size());
-  for (const float trust : draft.trusts) trusts.push_back(static_cast<uint8_t>(std::lround(trust * UINT8_MAX)));
+  for (const float trust : draft.trusts)
+    trusts.push_back(static_cast<uint8_t>(std::lround(trust * UINT8_MAX)));
   out.begin(PhraseList::kSection);
   out.array(types);
   for (const auto& ids : words) IdList::write(ids, vocabulary.size(), out);
@@ -128,7 +133,8 @@ TierSizes tiersFor(size_t rows, size_t bytesAtTwoBits, size_t spareBytes) {
   return {eight, atLeastFour - eight, rows - atLeastFour};
 }
 
-void writeDense(const Draft& draft, const TierSizes& wordTiers, const TierSizes& phraseTiers, ContainerWriter& out) {
+void writeDense(const Draft& draft, const TierSizes& wordTiers, const TierSizes& phraseTiers,
+                ContainerWriter& out) {
   out.begin(DenseSpace::kSection);
   out.number(static_cast<size_t>(draft.wordVectors.rows()));
   out.value(draft.blend);
@@ -166,7 +172,9 @@ uint64_t denseBytes(const Container& model) {
 void requireRoom(uint64_t size, const Container& analyzerFile) {
   const uint64_t least = startWithAnalyzer(analyzerFile).finish().size() + kLeastRoom;
   if (size >= least && size <= kMaxModelBytes) return;
-  throw Error(errors::kInvalidArgument, fmt::format("the size must be from {} kB, which the analyzer nearly fills, to 1 GB", least / 1000 + 1));
+  throw Error(
+      errors::kInvalidArgument,
+      fmt::format("the size must be from {} kB, which the analyzer nearly fills, to 1 GB", least / 1000 + 1));
 }
 
 std::string pack(Draft draft, const Container& analyzerFile, const PackSettings& settings) {
@@ -177,14 +185,21 @@ std::string pack(Draft draft, const Container& analyzerFile, const PackSettings&
   cutDimensions(draft, room);
   const size_t rowBytes = widthFor(static_cast<size_t>(draft.wordVectors.rows())) / 4;  // At 2 bits a value.
   const std::vector<bool> required = requiredWords(draft, analyzer, settings);
-  const double wordRoom = room * (1 - kLearnedPhraseShare - kListedPhraseShare) - tensorBytes(draft, draft.wordVectors.rows());
+  const double wordRoom =
+      room * (1 - kLearnedPhraseShare - kListedPhraseShare) - tensorBytes(draft, draft.wordVectors.rows());
 
   // The estimate of what fits is nearly always right. If not, each try keeps less.
   for (const double share : {1.0, 0.8, 0.5, 0.2, 0.0}) {
     Draft cut = draft;
-    const auto countFor = [share](double bytes, double each) { return static_cast<size_t>(std::max(0.0, share * bytes / each)); };
-    cutWords(cut, required, countFor(wordRoom, static_cast<double>(rowBytes) * kTypicalBits / 2 + kBytesPerWordBesideVector));
-    cutPhrases(cut, countFor(kLearnedPhraseShare * room, static_cast<double>(rowBytes) + kBytesPerListedPhrase), countFor(kListedPhraseShare * room, kBytesPerListedPhrase));
+    const auto countFor = [share](double bytes, double each) {
+      return static_cast<size_t>(std::max(0.0, share * bytes / each));
+    };
+    cutWords(
+        cut, required,
+        countFor(wordRoom, static_cast<double>(rowBytes) * kTypicalBits / 2 + kBytesPerWordBesideVector));
+    cutPhrases(cut,
+               countFor(kLearnedPhraseShare * room, static_cast<double>(rowBytes) + kBytesPerListedPhrase),
+               countFor(kListedPhraseShare * room, kBytesPerListedPhrase));
     ContainerWriter out = writeText(cut, analyzerFile, analyzer);
     ContainerWriter withoutVectors = out;
     writeDense(cut, {}, {}, withoutVectors);
@@ -192,11 +207,15 @@ std::string pack(Draft draft, const Container& analyzerFile, const PackSettings&
     const size_t least = withoutVectors.finish().size() + (words + cut.trusts.size()) * rowBytes;
     if (least > settings.size) continue;
     const size_t spare = settings.size - least;
-    writeDense(cut, tiersFor(words, rowBytes, spare), tiersFor(cut.trusts.size(), rowBytes, spare - std::min(spare, 3 * words * rowBytes)), out);
+    writeDense(cut, tiersFor(words, rowBytes, spare),
+               tiersFor(cut.trusts.size(), rowBytes, spare - std::min(spare, 3 * words * rowBytes)), out);
     for (const Container::Section& section : settings.extraSections) out.copy(section);
     return out.finish();
   }
-  throw Error(errors::kLimitExceeded, fmt::format("the tensors and the words that must be kept do not fit in {} bytes. Raise the size", settings.size));
+  throw Error(
+      errors::kLimitExceeded,
+      fmt::format("the tensors and the words that must be kept do not fit in {} bytes. Raise the size",
+                  settings.size));
 }
 
 }  // namespace kenning

@@ -12,7 +12,8 @@ struct PackSettings {
   std::vector<Container::Section> extraSections;
 };
 
-/// Chooses the dimensions, the words and phrases, and the bits for each word. `analyzerFile` supplies the analyzer.
+/// Chooses the dimensions, the words and phrases, and the bits for each word. `analyzerFile` supplies the
+/// analyzer.
 std::string pack(Draft draft, const Container& analyzerFile, const PackSettings& settings);
 
 /// A model's size without its sparse spaces.

@@ -21,16 +21,19 @@ class BlockBuilder {
   void add(const Tokens& tokens, std::span<const Paragraph::Anchor> anchors) {
     for (size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
-      const bool usable = token.isWord() && token.form.size() <= kMaxFormBytes && token.lemma.size() <= kMaxFormBytes &&
-                          token.form.find('\0') == std::string::npos && token.lemma.find('\0') == std::string::npos;
+      const bool usable = token.isWord() && token.form.size() <= kMaxFormBytes &&
+                          token.lemma.size() <= kMaxFormBytes && token.form.find('\0') == std::string::npos &&
+                          token.lemma.find('\0') == std::string::npos;
       key_.assign(1, static_cast<char>(token.tag));
       if (usable) key_.append(token.form).append(1, '\0').append(token.lemma);
       typeIds_.push_back(intern(types_, key_));
       while (!anchors.empty() && anchors[0].begin < token.begin) anchors = anchors.subspan(1);
-      const bool startsAnchor = !anchors.empty() && anchors[0].begin == token.begin && i + 1 < tokens.size() && anchors[0].end == tokens[i + 1].end;
+      const bool startsAnchor = !anchors.empty() && anchors[0].begin == token.begin &&
+                                i + 1 < tokens.size() && anchors[0].end == tokens[i + 1].end;
       const int64_t toHead = token.head == kNone ? 0 : int64_t{token.head} - static_cast<int64_t>(i);
       arcs_.push_back({static_cast<int16_t>(std::abs(toHead) <= INT16_MAX ? toHead : 0), token.relation,
-                       static_cast<uint8_t>((i == 0 ? ParsedBlock::kStartsParagraph : 0) | (startsAnchor ? ParsedBlock::kStartsTwoWordAnchor : 0))});
+                       static_cast<uint8_t>((i == 0 ? ParsedBlock::kStartsParagraph : 0) |
+                                            (startsAnchor ? ParsedBlock::kStartsTwoWordAnchor : 0))});
     }
   }
 
@@ -88,17 +91,20 @@ ParsedBlock::ParsedBlock(OwnedContainer block) : file(std::move(block)) {
   const auto tags = section.array<Tag>();
   const auto forms = section.strings();
   const auto lemmas = section.strings();
-  for (size_t i = 0; i < tags.size(); ++i) types.push_back({forms[i], lemmas[i].empty() ? forms[i] : lemmas[i], tags[i]});
+  for (size_t i = 0; i < tags.size(); ++i)
+    types.push_back({forms[i], lemmas[i].empty() ? forms[i] : lemmas[i], tags[i]});
   typeIds = IdList(section, types.size());
   arcs = section.array<Arc>();
-  for (const std::string_view what : section.strings()) skipped[std::string(what)] = section.value<uint64_t>();
+  for (const std::string_view what : section.strings())
+    skipped[std::string(what)] = section.value<uint64_t>();
 }
 
 BlockFile parseCorpus(Corpus& corpus, const Container& analyzerFile, WorkFolder& work) {
   // A pipe cannot be checked for change, so it is always read afresh.
   std::string key = fmt::to_string(corpus.fingerprint().value_or(std::random_device()()));
   for (const std::string_view tag : Analyzer::kSections) {
-    key += fmt::format(" {}", hashBytes(std::ranges::find(analyzerFile.sections(), tag, &Container::Section::tag)->payload));
+    key += fmt::format(
+        " {}", hashBytes(std::ranges::find(analyzerFile.sections(), tag, &Container::Section::tag)->payload));
   }
   return work.blocks("parse", key, true, [&](BlockWriter& out) {
     const Analyzer analyzer(analyzerFile);
@@ -107,12 +113,13 @@ BlockFile parseCorpus(Corpus& corpus, const Container& analyzerFile, WorkFolder&
     }
     const double start = corpus.fractionRead();
     Progress progress("parsing");
-    runPipeline([&] { return corpus.next(); },
-                [&](const CorpusBatch& batch) { return parseBatch(corpus.clean(batch), batch.parsed, analyzer); },
-                [&](const std::string& block) {
-                  out.add(block);
-                  progress.update((corpus.fractionRead() - start) / (1 - start));
-                });
+    runPipeline(
+        [&] { return corpus.next(); },
+        [&](const CorpusBatch& batch) { return parseBatch(corpus.clean(batch), batch.parsed, analyzer); },
+        [&](const std::string& block) {
+          out.add(block);
+          progress.update((corpus.fractionRead() - start) / (1 - start));
+        });
     out.add(BlockBuilder().finish(corpus.skipped()));
   });
 }

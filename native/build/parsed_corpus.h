@@ -1,5 +1,5 @@
-// The analyzer's reading of the corpus, in blocks that each carry their own strings, so that nothing in memory
-// grows with the corpus.
+// The analyzer's reading of the corpus, in blocks that each carry their own strings, so that nothing in
+// memory grows with the corpus.
 #pragma once
 
 #include <span>

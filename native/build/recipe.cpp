@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <toml++/toml.h>
 #include <numeric>
 #include <sstream>
-#include <toml++/toml.h>
 
 #include "format/names.h"
 #include "io/strings.h"
@@ -22,7 +22,8 @@ struct Range {
 
 using Choices = std::vector<std::string_view>;
 
-void forEachCountSetting(auto& space, const std::string& table, const char* reach, double maxReach, auto&& visit) {
+void forEachCountSetting(auto& space, const std::string& table, const char* reach, double maxReach,
+                         auto&& visit) {
   visit(table + ".words", space.words, Range{0, Cooccurrence::kMaxWords});
   visit(table + reach, space.reach, Range{1, maxReach});
   visit(table + ".function_words", space.functionWords, Range{});
@@ -37,7 +38,8 @@ void forEachCountSetting(auto& space, const std::string& table, const char* reac
   for (size_t kind = 0; kind <= kPhraseTypeCount; ++kind) {
     const std::string type(kind < kPhraseTypeCount ? kPhraseShapes[kind].name : "other");
     visit(fmt::format("{}.union_neighbors.{}", table, type), space.neighbors[0][kind], Range{0, 10'000});
-    visit(fmt::format("{}.intersection_neighbors.{}", table, type), space.neighbors[1][kind], Range{0, 10'000});
+    visit(fmt::format("{}.intersection_neighbors.{}", table, type), space.neighbors[1][kind],
+          Range{0, 10'000});
   }
 }
 
@@ -95,19 +97,21 @@ void forEachSetting(auto& recipe, auto&& visit) {
   visit("weights.function_words", recipe.weights.functionWords, Range{0, 1});
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
     visit(fmt::format("blend.tensor.{}", kPhraseShapes[type].name), recipe.blend.tensor[type], kWeight);
+    visit(fmt::format("blend.role_angle.{}", kPhraseShapes[type].name), recipe.blend.roleAngle[type], kAngle);
   }
   visit("blend.observed", recipe.blend.observed, kWeight);
   visit("blend.unknown_weight", recipe.blend.unknownWeight, Range{0.01, 100});
   visit("blend.negation_angle", recipe.blend.negationAngle, kAngle);
   visit("blend.particle_angle", recipe.blend.particleAngle, kAngle);
   visit("blend.preposition_angle", recipe.blend.prepositionAngle, kAngle);
-  visit("blend.subject_angle", recipe.blend.subjectAngle, kAngle);
   visit("base.shift", recipe.base.shift, Range{0, 1});
   forEachCountSetting(recipe.apt, "apt", ".order", Cooccurrence::kMaxOrder, visit);
   forEachCountSetting(recipe.window, "window", ".width", 20, visit);
 }
 
-[[noreturn]] void expected(std::string_view what) { throw Error(errors::kBadInput, fmt::format("expected {}", what)); }
+[[noreturn]] void expected(std::string_view what) {
+  throw Error(errors::kBadInput, fmt::format("expected {}", what));
+}
 
 template <class Value>
 void read(const toml::node& node, Value& value, const Range& range) {
@@ -116,8 +120,10 @@ void read(const toml::node& node, Value& value, const Range& range) {
     value = node.value_or(value);
   } else if constexpr (std::is_arithmetic_v<Value>) {
     const double number = node.is_number() ? node.value_or(0.0) : -1;
-    if (!(number >= range.lowest && number <= range.highest) || (std::is_integral_v<Value> && number != std::floor(number))) {
-      expected(fmt::format("a {}number from {} to {}", std::is_integral_v<Value> ? "whole " : "", range.lowest, range.highest));
+    if (!(number >= range.lowest && number <= range.highest) ||
+        (std::is_integral_v<Value> && number != std::floor(number))) {
+      expected(fmt::format("a {}number from {} to {}", std::is_integral_v<Value> ? "whole " : "",
+                           range.lowest, range.highest));
     }
     value = static_cast<Value>(number);
   } else {
@@ -136,7 +142,8 @@ template <class Value>
 std::string written(const Value& value, const Range& range) {
   if constexpr (std::is_same_v<Value, std::string>) {
     std::ostringstream quoted;
-    quoted << toml::toml_formatter(toml::value<std::string>(value), toml::format_flags::allow_unicode_strings);
+    quoted << toml::toml_formatter(toml::value<std::string>(value),
+                                   toml::format_flags::allow_unicode_strings);
     return quoted.str();
   } else if constexpr (std::is_arithmetic_v<Value>) {
     return fmt::to_string(value);
@@ -158,7 +165,8 @@ size_t editDistance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j <= b.size(); ++j) {
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
     }
   }
   return row.back();
@@ -170,7 +178,8 @@ void applySetting(Recipe& recipe, const std::string& key, const toml::node& node
     if (name == key) read(node, value, rule);
     if (nearest.empty() || editDistance(key, name) < editDistance(key, nearest)) nearest = name;
   });
-  if (nearest != key) throw Error(errors::kBadInput, fmt::format("no such setting. Did you mean {}?", nearest));
+  if (nearest != key)
+    throw Error(errors::kBadInput, fmt::format("no such setting. Did you mean {}?", nearest));
 }
 
 }  // namespace
@@ -180,7 +189,8 @@ void Recipe::apply(std::string_view toml, const std::string& source) {
   try {
     document = toml::parse(toml);
   } catch (const toml::parse_error& error) {
-    throw Error(errors::kBadInput, fmt::format("{}, line {}: {}", source, error.source().begin.line, error.description()));
+    throw Error(errors::kBadInput,
+                fmt::format("{}, line {}: {}", source, error.source().begin.line, error.description()));
   }
   std::vector<std::pair<std::string, const toml::table*>> tables{{"", &document}};
   while (!tables.empty()) {
@@ -195,7 +205,8 @@ void Recipe::apply(std::string_view toml, const std::string& source) {
           applySetting(*this, key, node);
         }
       } catch (const Error& error) {
-        throw Error(errors::kBadInput, fmt::format("{}, line {}: {}: {}", source, node.source().begin.line, key, error.what()));
+        throw Error(errors::kBadInput,
+                    fmt::format("{}, line {}: {}: {}", source, node.source().begin.line, key, error.what()));
       }
     }
   }
@@ -217,8 +228,10 @@ uint64_t parseByteSize(std::string_view text) {
   const auto number = parseNumber<double>(std::string_view(lower).substr(0, unitAt));
   const std::string_view unit = trim(std::string_view(lower).substr(unitAt), " b");
   const size_t power = unit.empty() ? 0 : std::string_view(" kmgt").find(unit);
-  if (!number || unit.size() > 1 || power == std::string_view::npos || *number * std::pow(1000, power) > 1e15) {
-    throw Error(errors::kInvalidArgument, fmt::format("\"{}\" is not a size. Write it like 5MB or 4GB", text));
+  if (!number || unit.size() > 1 || power == std::string_view::npos ||
+      *number * std::pow(1000, power) > 1e15) {
+    throw Error(errors::kInvalidArgument,
+                fmt::format("\"{}\" is not a size. Write it like 5MB or 4GB", text));
   }
   return static_cast<uint64_t>(std::llround(*number * std::pow(1000, power)));
 }

@@ -59,7 +59,7 @@ struct Recipe {
   struct {
     uint32_t dimensions = 160;
     bool center = true;
-    float whitening = 0.2F;
+    float whitening = 0.4F;
     std::vector<float> vectorWeights;  ///< For each --vectors file, against 1 for the corpus.
     float spellingOfNumbers = 0.8F;
   } space;
@@ -67,12 +67,12 @@ struct Recipe {
   struct {
     uint32_t neighbors = 5;
     DenseRetrieval retrieval = DenseRetrieval::Top;
-    float alpha = 20;
+    float alpha = 12;
     bool online = false;
     float synonyms = 0.5F;
     float related = 0.3F;
     float definitions = 0.4F;
-    float antonyms = 0.2F;
+    float antonyms = 0.5F;
     float phraseDefinitions = 1.5F;
     float otherSense = 0.3F;
   } inference;
@@ -84,12 +84,17 @@ struct Recipe {
   } tensors;
 
   struct {
-    float rarity = 1e-3F;
+    float rarity = 6e-4F;
     float functionWords = 0.5F;
   } weights;
 
-  Blend blend{.tensor = {0.5F, 0.5F, 0.5F, 0.5F, 0.3F, 0.3F}, .observed = 0.5F, .unknownWeight = 1, .negationAngle = 0.7F,
-              .particleAngle = 0.5F, .prepositionAngle = 0.15F, .subjectAngle = 0.3F};
+  Blend blend{.tensor = {0.5F, 0.5F, 0.5F, 0.5F, 0.3F, 0.3F},
+              .observed = 3,
+              .unknownWeight = 1,
+              .negationAngle = 0.7F,
+              .particleAngle = 0.5F,
+              .prepositionAngle = 0.1F,
+              .roleAngle = {0, 0.3F, 0, 0.5F, 0, 0}};
 
   struct {
     float shift = 0.6F;

@@ -17,7 +17,9 @@ std::string coverageReport(const Lexis& lexis, const Engine& model) {
   }
   std::string report = fmt::format("Coverage\n  {} words in the model", model.vocabulary.size());
   if (lexis.corpusWords > 0) {
-    report += fmt::format(" cover {:.1f}% of the corpus's {}", 100.0 * static_cast<double>(covered) / static_cast<double>(lexis.corpusWords), lexis.corpusWords);
+    report += fmt::format(" cover {:.1f}% of the corpus's {}",
+                          100.0 * static_cast<double>(covered) / static_cast<double>(lexis.corpusWords),
+                          lexis.corpusWords);
   }
   for (const auto& [what, count] : lexis.skipped) report += fmt::format("\n  skipped {}: {}", what, count);
   return report + "\n";
@@ -27,11 +29,15 @@ std::string phraseReport(const Lexis& lexis, const TrainedTensors& tensors, cons
   std::string report = "Phrases             found    kept   held-out cosine (sum)   mean 1/rank (sum)\n";
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
     const auto isOfType = [type](const Phrase& phrase) { return static_cast<size_t>(phrase.type) == type; };
-    const auto kept = std::ranges::count_if(std::views::iota(0U, model.phrases.size()), [&](uint32_t i) { return isOfType(model.phrases[i]); });
+    const auto kept = std::ranges::count_if(std::views::iota(0U, model.phrases.size()),
+                                            [&](uint32_t i) { return isOfType(model.phrases[i]); });
     const auto& [weights, fit, sum] = tensors[type];
-    report += fmt::format("  {:<16}{:>7}{:>8}   ", kPhraseShapes[type].name, std::ranges::count_if(lexis.phrases, isOfType, &ListedPhrase::phrase), kept);
-    report += weights ? fmt::format("{:.3f} ({:.3f})           {:.3f} ({:.3f})\n", fit.cosine, sum.cosine, fit.reciprocalRank, sum.reciprocalRank)
-                      : (model.dense.tensors[type] ? "the base model's tensor\n" : "too few for a tensor: uses the sum\n");
+    report += fmt::format("  {:<16}{:>7}{:>8}   ", kPhraseShapes[type].name,
+                          std::ranges::count_if(lexis.phrases, isOfType, &ListedPhrase::phrase), kept);
+    report += weights ? fmt::format("{:.3f} ({:.3f})           {:.3f} ({:.3f})\n", fit.cosine, sum.cosine,
+                                    fit.reciprocalRank, sum.reciprocalRank)
+                      : (model.dense.tensors[type] ? "the base model's tensor\n"
+                                                   : "too few for a tensor: uses the sum\n");
   }
   return report;
 }
@@ -51,7 +57,8 @@ std::string neighborReport(const Lexis& lexis, const Engine& model) {
   std::string report = "Neighbours\n";
   for (const std::string& sample : samples) {
     const std::vector<Neighbor> nearest = findNeighbors(model, sample, 5, model.resolve({}));
-    report += fmt::format("  {}: {}\n", sample, fmt::join(std::views::transform(nearest, &Neighbor::text), ", "));
+    report +=
+        fmt::format("  {}: {}\n", sample, fmt::join(std::views::transform(nearest, &Neighbor::text), ", "));
   }
   return report;
 }
@@ -60,9 +67,11 @@ std::string neighborReport(const Lexis& lexis, const Engine& model) {
 
 std::string sizeReport(const Engine& model) {
   std::string report = fmt::format("Size: {} bytes\n", model.bytes.size());
-  for (const auto& [tag, payload] : model.file.sections()) report += fmt::format("  {:<8}{:>9.1f} kB\n", tag, static_cast<double>(payload.size()) / 1000);
+  for (const auto& [tag, payload] : model.file.sections())
+    report += fmt::format("  {:<8}{:>9.1f} kB\n", tag, static_cast<double>(payload.size()) / 1000);
   std::map<size_t, size_t, std::greater<>> wordsByBits;
-  for (size_t word = 0; word < model.vocabulary.size(); ++word) ++wordsByBits[model.dense.wordVectors.bitsOf(word)];
+  for (size_t word = 0; word < model.vocabulary.size(); ++word)
+    ++wordsByBits[model.dense.wordVectors.bitsOf(word)];
   report += fmt::format("  {} dimensions", model.dense.dimensions);
   for (const auto& [bits, words] : wordsByBits) report += fmt::format(", {} words at {} bits", words, bits);
   return report + fmt::format(", {} phrase vectors\n", model.phrases.learned());
@@ -70,20 +79,25 @@ std::string sizeReport(const Engine& model) {
 
 std::string buildReport(Build& build, const Engine& model) {
   const Lexis& lexis = build.lexis();
-  std::string report = coverageReport(lexis, model) + phraseReport(lexis, build.tensors(), model) + neighborReport(lexis, model) + sizeReport(model) + "Time\n";
-  for (const auto& [name, seconds, reused] : build.times()) report += fmt::format("  {:<16}{}\n", name, reused ? "reused" : formatDuration(seconds));
+  std::string report = coverageReport(lexis, model) + phraseReport(lexis, build.tensors(), model) +
+                       neighborReport(lexis, model) + sizeReport(model) + "Time\n";
+  for (const auto& [name, seconds, reused] : build.times())
+    report += fmt::format("  {:<16}{}\n", name, reused ? "reused" : formatDuration(seconds));
   return report;
 }
 
 std::string lossReport(const Engine& original, const Engine& packed) {
   std::vector<std::string_view> lost;
   for (uint32_t word = 0; word < original.vocabulary.size(); ++word) {
-    if (packed.vocabulary.find(original.vocabulary.text(word)) == kNone) lost.push_back(original.vocabulary.text(word));
+    if (packed.vocabulary.find(original.vocabulary.text(word)) == kNone)
+      lost.push_back(original.vocabulary.text(word));
   }
   std::string report = fmt::format("Lost\n  {} of {} words", lost.size(), original.vocabulary.size());
-  if (!lost.empty()) report += fmt::format(", the commonest being: {}", fmt::join(std::views::take(lost, 8), ", "));
-  report += fmt::format("\n  {} of {} phrases, and {} of {} phrase vectors\n  {} of {} dimensions\n", original.phrases.size() - packed.phrases.size(),
-                        original.phrases.size(), original.phrases.learned() - packed.phrases.learned(), original.phrases.learned(),
+  if (!lost.empty())
+    report += fmt::format(", the commonest being: {}", fmt::join(std::views::take(lost, 8), ", "));
+  report += fmt::format("\n  {} of {} phrases, and {} of {} phrase vectors\n  {} of {} dimensions\n",
+                        original.phrases.size() - packed.phrases.size(), original.phrases.size(),
+                        original.phrases.learned() - packed.phrases.learned(), original.phrases.learned(),
                         original.dense.dimensions - packed.dense.dimensions, original.dense.dimensions);
   if (original.methods() != packed.methods()) report += "  the sparse spaces, and with them explain\n";
   return report;

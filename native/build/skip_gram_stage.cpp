@@ -32,7 +32,8 @@ void moveToHugePages([[maybe_unused]] Matrix& matrix) {
 void saveCheckpoint(const Path& path, uint32_t epochsDone, const SkipGram& model) {
   AtomicFile file(path);
   file.write(asBytes(std::span<const uint32_t>(&epochsDone, 1)));
-  for (const Matrix* part : {&model.inputs, &model.outputs}) file.write(asBytes(std::span(part->data(), static_cast<size_t>(part->size()))));
+  for (const Matrix* part : {&model.inputs, &model.outputs})
+    file.write(asBytes(std::span(part->data(), static_cast<size_t>(part->size()))));
   file.commit();
 }
 
@@ -41,14 +42,16 @@ uint32_t loadCheckpoint(const Path& path, SkipGram& model) {
   std::ifstream file(path, std::ios::binary);
   if (!file.read(reinterpret_cast<char*>(&epochsDone), sizeof epochsDone)) return 0;
   for (Matrix* part : {&model.inputs, &model.outputs}) {
-    if (!file.read(reinterpret_cast<char*>(part->data()), part->size() * Index{sizeof(float)})) failOnFile("read", path);
+    if (!file.read(reinterpret_cast<char*>(part->data()), part->size() * Index{sizeof(float)}))
+      failOnFile("read", path);
   }
   return epochsDone;
 }
 
 }  // namespace
 
-Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts, size_t phrases, const SkipGramRun& run) {
+Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts, size_t phrases,
+                     const SkipGramRun& run) {
   SkipGram model(run.settings, counts, phrases, run.seed);
   for (Matrix* part : {&model.inputs, &model.outputs}) moveToHugePages(*part);
   const uint32_t firstEpoch = run.checkpoint ? loadCheckpoint(*run.checkpoint, model) : 0;
@@ -64,12 +67,15 @@ Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts,
       for (size_t step = next++; step < order.size(); step = next++) {
         const double epochsDone = epoch + static_cast<double>(step) / static_cast<double>(order.size());
         Random random(epochSeed, step);
-        model.train(encodedTokens(encoded.read(order[step])), run.settings.rate * static_cast<float>(std::max(0.004, 1 - epochsDone / run.epochs)), random);
+        model.train(encodedTokens(encoded.read(order[step])),
+                    run.settings.rate * static_cast<float>(std::max(0.004, 1 - epochsDone / run.epochs)),
+                    random);
         progress.update((epochsDone - firstEpoch) / (run.epochs - firstEpoch));
       }
     });
     if (!(model.inputs.array().abs() < kLargestSaneValue).all()) {
-      throw Error(errors::kDiverged, "vector training diverged. Lower skip_gram.rate in the recipe; 0.025 is usual");
+      throw Error(errors::kDiverged,
+                  "vector training diverged. Lower skip_gram.rate in the recipe; 0.025 is usual");
     }
     if (run.checkpoint && epoch + 1 < run.epochs) saveCheckpoint(*run.checkpoint, epoch + 1, model);
   }

@@ -12,8 +12,9 @@ struct SkipGramRun {
   std::optional<Path> checkpoint;  ///< Written after an epoch, and read if it is there.
 };
 
-/// A column for each of `counts`: the words and then `phrases` phrases. On one thread, a run that was interrupted
-/// ends with the same bytes as one that was not. Throws if training diverges.
-Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts, size_t phrases, const SkipGramRun& run);
+/// A column for each of `counts`: the words and then `phrases` phrases. On one thread, a run that was
+/// interrupted ends with the same bytes as one that was not. Throws if training diverges.
+Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts, size_t phrases,
+                     const SkipGramRun& run);
 
 }  // namespace kenning

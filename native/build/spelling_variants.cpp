@@ -4,10 +4,12 @@ namespace kenning {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 27> kBritishToAmerican = {{
-    {"our", "or"},  {"ise", "ize"},   {"isa", "iza"},   {"isi", "izi"}, {"yse", "yze"},  {"tre", "ter"},   {"bre", "ber"},
-    {"gre", "ger"}, {"ogue", "og"},   {"ence", "ense"}, {"ae", "e"},    {"oe", "e"},     {"ll", "l"},      {"mme", "m"},
-    {"oul", "ol"},  {"grey", "gray"}, {"sulph", "sulf"}, {"scep", "skep"}, {"dgem", "dgm"}, {"inium", "inum"}, {"ough", "ow"},
-    {"pyj", "paj"}, {"cosy", "cozy"}, {"oeuvre", "euver"}, {"ellery", "elry"}, {"aerop", "airp"}, {"ctise", "ctice"},
+    {"our", "or"},     {"ise", "ize"},     {"isa", "iza"},   {"isi", "izi"},      {"yse", "yze"},
+    {"tre", "ter"},    {"bre", "ber"},     {"gre", "ger"},   {"ogue", "og"},      {"ence", "ense"},
+    {"ae", "e"},       {"oe", "e"},        {"ll", "l"},      {"mme", "m"},        {"oul", "ol"},
+    {"grey", "gray"},  {"sulph", "sulf"},  {"scep", "skep"}, {"dgem", "dgm"},     {"inium", "inum"},
+    {"ough", "ow"},    {"pyj", "paj"},     {"cosy", "cozy"}, {"oeuvre", "euver"}, {"ellery", "elry"},
+    {"aerop", "airp"}, {"ctise", "ctice"},
 }};
 
 bool differOnlyByDialect(std::string_view british, std::string_view american) {
@@ -19,22 +21,30 @@ bool differOnlyByDialect(std::string_view british, std::string_view american) {
   return false;
 }
 
-/// Keeps "storey" apart from "story", whose main sense is another.
-bool isMainSense(const WordNet& wordNet, const std::string& word, uint32_t synset) {
-  const auto senses = wordNet.senses(word, wordNet.synsets()[synset].part);
-  return !senses.empty() && senses[0].synset == synset;
+/// Whether they share most of their senses. "storey" has only one of those of "story", and stays apart.
+bool areOneWord(const WordNet& wordNet, const std::string& british, const std::string& american,
+                WordNet::Part part) {
+  const auto ours = wordNet.senses(british, part);
+  const auto theirs = wordNet.senses(american, part);
+  const auto shared = static_cast<size_t>(std::ranges::count_if(ours, [&](const WordNet::Sense& sense) {
+    return std::ranges::find(theirs, sense.synset, &WordNet::Sense::synset) != theirs.end();
+  }));
+  return shared > 0 &&
+         (ours[0].synset == theirs[0].synset || 2 * shared > std::max(ours.size(), theirs.size()));
 }
 
 }  // namespace
 
 StringMap<std::string> spellingVariants(const WordNet& wordNet) {
   StringMap<std::string> variants;
-  for (uint32_t id = 0; id < wordNet.synsets().size(); ++id) {
-    const auto& words = wordNet.synsets()[id].words;
+  for (const WordNet::Synset& synset : wordNet.synsets()) {
+    const auto& words = synset.words;
     for (const std::string& british : words) {
       for (const std::string& american : words) {
-        const bool plain = british.size() >= 4 && british.find_first_of(" -") == std::string::npos && !wordNet.synsets()[id].isName;
-        if (plain && differOnlyByDialect(british, american) && isMainSense(wordNet, british, id) && isMainSense(wordNet, american, id)) {
+        const bool plain =
+            british.size() >= 4 && british.find_first_of(" -") == std::string::npos && !synset.isName;
+        if (plain && differOnlyByDialect(british, american) &&
+            areOneWord(wordNet, british, american, synset.part)) {
           variants.emplace(british, american);
         }
       }
@@ -42,11 +52,13 @@ StringMap<std::string> spellingVariants(const WordNet& wordNet) {
   }
   for (const WordNet::Part part : {WordNet::kNoun, WordNet::kVerb}) {
     for (const auto& [form, lemma] : wordNet.irregular(part)) {
-      if (form.size() >= 4 && !wordNet.knows(form) && form.find_first_of(" -") == std::string::npos) variants.emplace(form, lemma);
+      if (form.size() >= 3 && !wordNet.knows(form) && form.find_first_of(" -") == std::string::npos)
+        variants.emplace(form, lemma);
     }
   }
   for (auto& [variant, usual] : variants) {
-    if (const auto further = variants.find(usual); further != variants.end() && further->second != variant) usual = further->second;
+    if (const auto further = variants.find(usual); further != variants.end() && further->second != variant)
+      usual = further->second;
   }
   return variants;
 }

@@ -18,7 +18,9 @@ PhraseSplit::PhraseSplit(const Lexis& lexis, PhraseType type, const Recipe& reci
     const ListedPhrase& listed = lexis.phrases[i];
     const Phrase& phrase = listed.phrase;
     // A dictionary lists a phrase because its words do not add up to it, so a rare one would only mislead.
-    if (phrase.type != type || (listed.inDictionary && listed.count < kLeastCountOfIdiom) || training.size() == recipe.tensors.maxPhrases) continue;
+    if (phrase.type != type || (listed.inDictionary && listed.count < kLeastCountOfIdiom) ||
+        training.size() == recipe.tensors.maxPhrases)
+      continue;
     const uint64_t lot = hashBytes(listed.text) % 20;
     (lot == 0 ? stopping : (lot == 1 ? unseen : training))
         .push_back({phrase.dependent, phrase.head, static_cast<uint32_t>(lexis.words.size() + i),
@@ -37,10 +39,14 @@ TrainedTensors trainTensors(const Space& space, const Lexis& lexis, const Recipe
     if (split.training.size() < kLeastPhrases || split.stopping.empty()) return;
     Random random(recipe.seed, type);
     const auto train = recipe.tensors.asPublished ? trainTensorAsPublished : trainTensor;
-    const TensorWeights weights = train({space.vectors, split.training, split.stopping}, recipe.tensors, random);
-    Matrix sums = gather(space.vectors, split.unseen, &Triple::dependent) + gather(space.vectors, split.unseen, &Triple::head);
+    const TensorWeights weights =
+        train({space.vectors, split.training, split.stopping}, recipe.tensors, random);
+    Matrix sums = gather(space.vectors, split.unseen, &Triple::dependent) +
+                  gather(space.vectors, split.unseen, &Triple::head);
     normalizeColumns(sums);
-    tensors[type] = {weights, measureFit(composeAll(weights, space.vectors, split.unseen), space.vectors, split.unseen, space.phraseVectors()),
+    tensors[type] = {weights,
+                     measureFit(composeAll(weights, space.vectors, split.unseen), space.vectors, split.unseen,
+                                space.phraseVectors()),
                      measureFit(sums, space.vectors, split.unseen, space.phraseVectors())};
   });
   return tensors;

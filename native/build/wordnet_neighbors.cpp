@@ -6,7 +6,9 @@ namespace {
 constexpr float kOtherPartOfSpeech = 0.15F;
 
 /// Not yet scaled. Few senses have counts, and the others are in order of frequency.
-float shareOf(uint32_t uses, size_t rank) { return static_cast<float>(uses) + 2 / static_cast<float>(rank + 1); }
+float shareOf(uint32_t uses, size_t rank) {
+  return static_cast<float>(uses) + 2 / static_cast<float>(rank + 1);
+}
 
 /// Scales the scores to add up to `total`, or to less if their sum is under `floor`.
 void capTotal(std::vector<Scored>& items, float total, float floor) {
@@ -17,17 +19,26 @@ void capTotal(std::vector<Scored>& items, float total, float floor) {
 
 }  // namespace
 
-std::vector<WordNet::Sense> sensesOf(const Phrase& phrase, const Vocabulary& vocabulary, const WordNet& wordNet) {
+std::vector<WordNet::Sense> sensesOf(const Phrase& phrase, const Vocabulary& vocabulary,
+                                     const WordNet& wordNet) {
   std::vector<WordNet::Sense> senses;
   if (phrase.type > PhraseType::VerbObject) return senses;
-  const std::string text = plainText(phrase.type, vocabulary.lemma(phrase.dependent), vocabulary.lemma(phrase.head));
-  std::ranges::copy_if(wordNet.senses(text, phrase.type == PhraseType::VerbObject ? WordNet::kVerb : WordNet::kNoun), std::back_inserter(senses),
-                       [&](const WordNet::Sense& sense) { return !wordNet.synsets()[sense.synset].isName; });
+  const std::string text =
+      plainText(phrase.type, vocabulary.lemma(phrase.dependent), vocabulary.lemma(phrase.head));
+  std::ranges::copy_if(
+      wordNet.senses(text, phrase.type == PhraseType::VerbObject ? WordNet::kVerb : WordNet::kNoun),
+      std::back_inserter(senses),
+      [&](const WordNet::Sense& sense) { return !wordNet.synsets()[sense.synset].isName; });
   return senses;
 }
 
-WordNetNeighbors::WordNetNeighbors(const WordNet& wordNet, const Lexis& lexis, const Vocabulary& vocabulary, const Analyzer& analyzer)
-    : wordNet_(wordNet), lexis_(lexis), vocabulary_(vocabulary), analyzer_(analyzer), senses_(vocabulary.size()) {
+WordNetNeighbors::WordNetNeighbors(const WordNet& wordNet, const Lexis& lexis, const Vocabulary& vocabulary,
+                                   const Analyzer& analyzer)
+    : wordNet_(wordNet),
+      lexis_(lexis),
+      vocabulary_(vocabulary),
+      analyzer_(analyzer),
+      senses_(vocabulary.size()) {
   for (uint32_t word = 0; word < vocabulary.size(); ++word) {
     if (vocabulary.is(word, Vocabulary::kFunctionWord)) continue;
     const std::string_view lemma = vocabulary.lemma(word);
@@ -37,14 +48,16 @@ WordNetNeighbors::WordNetNeighbors(const WordNet& wordNet, const Lexis& lexis, c
       const auto part = static_cast<WordNet::Part>(i);
       if (hasVerbSense && (part == WordNet::kVerb) != (tag == Tag::Verb)) continue;
       for (size_t rank = 0; const auto& [synset, uses] : wordNet.senses(lemma, part)) {
-        const bool agrees = WordNet::partOf(tag) == part && (tag == Tag::Propn || !wordNet.synsets()[synset].isName);
+        const bool agrees =
+            WordNet::partOf(tag) == part && (tag == Tag::Propn || !wordNet.synsets()[synset].isName);
         senses_[word].push_back({synset, shareOf(uses, rank++) * (agrees ? 1 : kOtherPartOfSpeech)});
       }
     }
   }
   for (const ListedPhrase& listed : lexis.phrases) {
     std::vector<Scored>& senses = senses_.emplace_back();
-    for (const auto& [synset, uses] : sensesOf(listed.phrase, vocabulary, wordNet)) senses.push_back({synset, shareOf(uses, senses.size())});
+    for (const auto& [synset, uses] : sensesOf(listed.phrase, vocabulary, wordNet))
+      senses.push_back({synset, shareOf(uses, senses.size())});
   }
   for (std::vector<Scored>& senses : senses_) capTotal(senses, 1, 1e-9F);
 }
@@ -70,18 +83,23 @@ void WordNetNeighbors::addMembers(uint32_t synset, size_t onlyWord, std::vector<
   const WordNet::Synset& members = wordNet_.synsets()[synset];
   for (size_t i = 0; i < members.words.size(); ++i) {
     const std::string& text = members.words[i];
-    const uint32_t word = vocabulary_.findTagged(text, text, members.part == WordNet::kVerb ? Tag::Verb : Tag::Noun);
+    const uint32_t word =
+        vocabulary_.findTagged(text, text, members.part == WordNet::kVerb ? Tag::Verb : Tag::Noun);
     if (word == kNone || (onlyWord != 0 && onlyWord != i + 1)) continue;
     const auto sense = std::ranges::find(senses_[word], synset, &Scored::id);
     if (sense != senses_[word].end()) out.push_back({word, std::sqrt(sense->score)});
   }
 }
 
-void WordNetNeighbors::addPointed(uint32_t word, uint32_t synset, std::span<const std::string_view> symbols, std::vector<Scored>& out) const {
+void WordNetNeighbors::addPointed(uint32_t word, uint32_t synset, std::span<const std::string_view> symbols,
+                                  std::vector<Scored>& out) const {
   const WordNet::Synset& from = wordNet_.synsets()[synset];
   for (const WordNet::Pointer& pointer : from.pointers) {
-    const bool applies = pointer.fromWord == 0 || (word < vocabulary_.size() && pointer.fromWord <= from.words.size() && from.words[pointer.fromWord - 1U] == vocabulary_.lemma(word));
-    if (applies && std::ranges::find(symbols, pointer.symbol) != symbols.end()) addMembers(pointer.synset, pointer.toWord, out);
+    const bool applies =
+        pointer.fromWord == 0 || (word < vocabulary_.size() && pointer.fromWord <= from.words.size() &&
+                                  from.words[pointer.fromWord - 1U] == vocabulary_.lemma(word));
+    if (applies && std::ranges::find(symbols, pointer.symbol) != symbols.end())
+      addMembers(pointer.synset, pointer.toWord, out);
   }
 }
 
@@ -104,7 +122,8 @@ std::vector<Scored> WordNetNeighbors::definitions(uint32_t word) const {
       const uint32_t used = vocabulary_.findForm(token.form);
       // What follows a negation says what the word is not.
       if (vocabulary_.is(used, Vocabulary::kNegates)) break;
-      if (used != kNone && !vocabulary_.is(used, Vocabulary::kUnlisted)) out.push_back({used, kCommonShare / (kCommonShare + lexis_.words[used].share)});
+      if (used != kNone && !vocabulary_.is(used, Vocabulary::kUnlisted))
+        out.push_back({used, kCommonShare / (kCommonShare + lexis_.words[used].share)});
     }
   });
 }

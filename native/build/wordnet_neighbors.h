@@ -8,14 +8,16 @@
 namespace kenning {
 
 /// The senses of a noun phrase or a verb and its object that WordNet lists, other than as a name.
-std::vector<WordNet::Sense> sensesOf(const Phrase& phrase, const Vocabulary& vocabulary, const WordNet& wordNet);
+std::vector<WordNet::Sense> sensesOf(const Phrase& phrase, const Vocabulary& vocabulary,
+                                     const WordNet& wordNet);
 
 /// WordNet's neighbours of the vocabulary's words, with agreeing parts of speech. Phrases are numbered after
 /// the words, and have neighbours but are not neighbours.
 class WordNetNeighbors {
  public:
   /// The arguments must outlive this.
-  WordNetNeighbors(const WordNet& wordNet, const Lexis& lexis, const Vocabulary& vocabulary, const Analyzer& analyzer);
+  WordNetNeighbors(const WordNet& wordNet, const Lexis& lexis, const Vocabulary& vocabulary,
+                   const Analyzer& analyzer);
 
   // A list's scores add up to 1 at most, and are higher where both words' senses are common.
   [[nodiscard]] std::vector<Scored> synonyms(uint32_t word) const;
@@ -33,7 +35,8 @@ class WordNetNeighbors {
   template <class Collect>
   std::vector<Scored> overSenses(uint32_t word, const Collect& collect) const;
   void addMembers(uint32_t synset, size_t onlyWord, std::vector<Scored>& out) const;
-  void addPointed(uint32_t word, uint32_t synset, std::span<const std::string_view> symbols, std::vector<Scored>& out) const;
+  void addPointed(uint32_t word, uint32_t synset, std::span<const std::string_view> symbols,
+                  std::vector<Scored>& out) const;
 
   const WordNet& wordNet_;
   const Lexis& lexis_;

@@ -26,7 +26,8 @@ BlockFile::BlockFile(const Path& path) : path_(path) {
   file_.reset(file, std::fclose);
   const uint64_t fileSize = std::filesystem::file_size(path);
   uint64_t length = 0;
-  while (pread(fileno(file), &length, sizeof length, static_cast<off_t>(offsets_.back()) + kLengthInHeader) == sizeof length &&
+  while (pread(fileno(file), &length, sizeof length, static_cast<off_t>(offsets_.back()) + kLengthInHeader) ==
+             sizeof length &&
          length > kLengthInHeader && length <= fileSize - offsets_.back()) {
     offsets_.push_back(offsets_.back() + length);
   }
@@ -34,13 +35,15 @@ BlockFile::BlockFile(const Path& path) : path_(path) {
 
 OwnedContainer BlockFile::read(size_t block) const {
   std::string bytes(offsets_[block + 1] - offsets_[block], '\0');
-  if (pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offsets_[block])) != std::ssize(bytes)) {
+  if (pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offsets_[block])) !=
+      std::ssize(bytes)) {
     failOnFile("read", path_);
   }
   try {
     return OwnedContainer(std::move(bytes));
   } catch (const Error&) {
-    throw Error(errors::kCorrupt, fmt::format("{} is damaged. Delete it and run the command again", path_.string()));
+    throw Error(errors::kCorrupt,
+                fmt::format("{} is damaged. Delete it and run the command again", path_.string()));
   }
 }
 
@@ -70,7 +73,9 @@ WorkFolder::WorkFolder(Path path) : path_(std::move(path)) {
   lock_.reset(std::fopen((path_ / ".kenning-lock").c_str(), "a"));
   if (!lock_) failOnFile("write in", path_);
   if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0) {
-    throw Error(errors::kBadInput, fmt::format("another build is using {}. Wait for it, or choose another --work-dir", path_.string()));
+    throw Error(
+        errors::kBadInput,
+        fmt::format("another build is using {}. Wait for it, or choose another --work-dir", path_.string()));
   }
 }
 
@@ -79,7 +84,8 @@ Path WorkFolder::fileFor(const std::string& stage, std::string_view key) {
   const std::regex sameStage(stage + R"(-[0-9a-f]{16}\.kenning-stage.*)");
   for (const auto& entry : std::filesystem::directory_iterator(path_)) {
     const std::string other = entry.path().filename().string();
-    if (!other.starts_with(name) && std::regex_match(other, sameStage)) std::filesystem::remove_all(entry.path());
+    if (!other.starts_with(name) && std::regex_match(other, sameStage))
+      std::filesystem::remove_all(entry.path());
   }
   return path_ / name;
 }
@@ -99,7 +105,8 @@ void WorkFolder::timed(const std::string& stage, const std::function<void()>& ru
   times.push_back({stage, stopwatch.seconds(), false});
 }
 
-OwnedContainer WorkFolder::result(const std::string& stage, std::string_view key, const std::function<void(ContainerWriter&)>& make) {
+OwnedContainer WorkFolder::result(const std::string& stage, std::string_view key,
+                                  const std::function<void(ContainerWriter&)>& make) {
   const Path path = fileFor(stage, key);
   if (auto kept = loadIfSound(path)) {
     times.push_back({stage, 0, true});
@@ -115,7 +122,8 @@ OwnedContainer WorkFolder::result(const std::string& stage, std::string_view key
   return OwnedContainer(std::move(bytes));
 }
 
-BlockFile WorkFolder::blocks(const std::string& stage, std::string_view key, bool resume, const std::function<void(BlockWriter&)>& make) {
+BlockFile WorkFolder::blocks(const std::string& stage, std::string_view key, bool resume,
+                             const std::function<void(BlockWriter&)>& make) {
   const Path path = fileFor(stage, key);
   if (std::filesystem::exists(path)) {
     times.push_back({stage, 0, true});

@@ -57,8 +57,10 @@ class WorkFolder {
   /// Refuses a folder that another build is using.
   explicit WorkFolder(Path path);
 
-  OwnedContainer result(const std::string& stage, std::string_view key, const std::function<void(ContainerWriter&)>& make);
-  BlockFile blocks(const std::string& stage, std::string_view key, bool resume, const std::function<void(BlockWriter&)>& make);
+  OwnedContainer result(const std::string& stage, std::string_view key,
+                        const std::function<void(ContainerWriter&)>& make);
+  BlockFile blocks(const std::string& stage, std::string_view key, bool resume,
+                   const std::function<void(BlockWriter&)>& make);
 
   /// For a checkpoint or a spill. Like a result, it replaces the stage's files for other keys.
   Path fileFor(const std::string& stage, std::string_view key);

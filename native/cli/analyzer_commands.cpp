@@ -3,7 +3,7 @@
 #include "analyzer/score_analyzer.h"
 #include "analyzer/train_analyzer.h"
 #include "cli/commands.h"
-#include "cli/json.h"
+#include "cli/output.h"
 #include "corpus/corpus.h"
 #include "io/parallel.h"
 #include "kenning/error.h"
@@ -13,13 +13,17 @@ namespace {
 
 void printScores(const AnalyzerScores& scores) {
   fmt::print("UPOS {:.2f}  lemmas {:.2f}  UAS {:.2f}  LAS {:.2f}  ({} words)\n", scores.tags.percent(),
-             scores.lemmas.percent(), scores.heads.percent(), scores.labelledHeads.percent(), scores.tags.total);
-  fmt::print("tokens: precision {:.2f}  recall {:.2f}\n", scores.tokenPrecision.percent(), scores.tokenRecall.percent());
-  fmt::print("speed: {:.0f} tokens/s from raw text on one thread\ntwo-word phrases shown alone:\n", scores.tokensPerSecond);
+             scores.lemmas.percent(), scores.heads.percent(), scores.labelledHeads.percent(),
+             scores.tags.total);
+  fmt::print("tokens: precision {:.2f}  recall {:.2f}\n", scores.tokenPrecision.percent(),
+             scores.tokenRecall.percent());
+  fmt::print("speed: {:.0f} tokens/s from raw text on one thread\ntwo-word phrases shown alone:\n",
+             scores.tokensPerSecond);
   Accuracy all;
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
     const Accuracy& accuracy = scores.phrases[type];
-    if (accuracy.total > 0) fmt::print("  {:<16}{:6.2f}  of {}\n", kPhraseShapes[type].name, accuracy.percent(), accuracy.total);
+    if (accuracy.total > 0)
+      fmt::print("  {:<16}{:6.2f}  of {}\n", kPhraseShapes[type].name, accuracy.percent(), accuracy.total);
     all = {all.right + accuracy.right, all.total + accuracy.total};
   }
   fmt::print("  {:<16}{:6.2f}  of {}\n", "all", all.percent(), all.total);
@@ -30,17 +34,23 @@ void addTrainAnalyzer(CLI::App& app) {
     Path output;
   };
   const auto options = std::make_shared<Options>();
-  CLI::App& command = *app.add_subcommand("train-analyzer", "Train a tokeniser, tagger, lemmatiser and parser");
-  command.footer("Example:\n  kenning train-analyzer en_ewt-ud-train.conllu --text wikipedia/ -o en.analyzer");
+  CLI::App& command =
+      *app.add_subcommand("train-analyzer", "Train a tokeniser, tagger, lemmatiser and parser");
+  command.footer(
+      "Example:\n  kenning train-analyzer en_ewt-ud-train.conllu --text wikipedia/ -o en.analyzer");
   command.add_option("treebank", options->treebank, "A CoNLL-U treebank")->required();
   command.add_option("-o,--output", options->output, "The analyzer file to write")->required();
   command.add_option("--text", options->texts, "Raw text in the same language, which adds accuracy");
   command.add_option("--wordnet", options->wordNet, "WordNet's database folder, for irregular English forms");
-  command.add_option("--epochs", options->epochs, "Passes over the treebank")->check(CLI::Range(1, 10000))->capture_default_str();
+  command.add_option("--epochs", options->epochs, "Passes over the treebank")
+      ->check(CLI::Range(1, 10000))
+      ->capture_default_str();
   command.add_option("--hidden", options->hidden, "Width of the network; speed falls with its square")
       ->check(CLI::IsMember({16, 32, 48, 64, 96, 128, 192, 256}))
       ->capture_default_str();
-  command.add_option("--forms", options->forms, "Word forms to keep statistics for")->check(CLI::Range(1, 1000000))->capture_default_str();
+  command.add_option("--forms", options->forms, "Word forms to keep statistics for")
+      ->check(CLI::Range(1, 1000000))
+      ->capture_default_str();
   command.add_option("--seed", options->seed, "Random seed")->capture_default_str();
   runOnThreads(command, [options] {
     refuseToReplace(options->output, {options->treebank});
@@ -75,66 +85,85 @@ std::vector<std::string> analyzeProse(const Prose& prose, const Analyzer& analyz
   return sentences;
 }
 
-/// Runs `work` on the texts and then on the files' prose, in parallel, and gives the results to `print` in order.
+/// Runs `work` on the texts and then on the files' prose, in parallel, and gives the results to `print` in
+/// order.
 template <class Work, class Print>
 void forEachInput(const AnalyzeOptions& options, const Work& work, const Print& print) {
   for (const std::string& text : options.texts) {
     if (!isUtf8(text)) throw Error(errors::kBadInput, "the text is not UTF-8");
     print(work({{text, {}}}));
   }
-  Corpus corpus(options.texts.empty() && options.files.empty() ? std::vector<Path>{"-"} : options.files, options.field);
-  runPipeline([&] { return corpus.next(); }, [&](const CorpusBatch& batch) { return work(corpus.clean(batch)); }, print);
+  Corpus corpus(options.texts.empty() && options.files.empty() ? std::vector<Path>{"-"} : options.files,
+                options.field);
+  runPipeline([&] { return corpus.next(); },
+              [&](const CorpusBatch& batch) { return work(corpus.clean(batch)); }, print);
   reportSkipped(corpus.skipped());
 }
 
 void analyzeAsQueries(const AnalyzeOptions& options) {
-  const Model model = namingFile(modelPath(options.model.value_or("en")), [](std::string bytes) { return Model(std::move(bytes)); });
+  const Model model = namingFile(modelPath(options.model.value_or("en")),
+                                 [](std::string bytes) { return Model(std::move(bytes)); });
   const auto toLines = [&model](const Prose& prose) {
     std::string lines;
-    for (const Paragraph& paragraph : prose) lines += jsonLine({{"tokens", toJson(model.analyze(paragraph.text))}});
+    for (const Paragraph& paragraph : prose)
+      lines += jsonLine({{"tokens", toJson(model.analyze(paragraph.text))}});
     return lines;
   };
   forEachInput(options, toLines, [](const std::string& lines) { fmt::print("{}", lines); });
 }
 
 void analyze(const AnalyzeOptions& options) {
-  const OwnedContainer file = OwnedContainer::load(modelPath(options.model.value_or(bundledFile("en.analyzer"))));
+  const OwnedContainer file =
+      OwnedContainer::load(modelPath(options.model.value_or(bundledFile("en.analyzer"))));
   const Analyzer analyzer(*file);
   if (options.treebank) {
     printScores(scoreAnalyzer(analyzer, readTreebank(*options.treebank)));
     return;
   }
   size_t sentenceId = 0;
-  forEachInput(options, [&](const Prose& prose) { return analyzeProse(prose, analyzer, options.ignoreCase); },
-               [&sentenceId](const std::vector<std::string>& sentences) {
-                 for (const std::string& sentence : sentences) fmt::print("# sent_id = {}\n{}\n", ++sentenceId, sentence);
-               });
+  forEachInput(
+      options, [&](const Prose& prose) { return analyzeProse(prose, analyzer, options.ignoreCase); },
+      [&sentenceId](const std::vector<std::string>& sentences) {
+        for (const std::string& sentence : sentences)
+          fmt::print("# sent_id = {}\n{}\n", ++sentenceId, sentence);
+      });
 }
 
 void addAnalyze(CLI::App& app) {
   const auto options = std::make_shared<AnalyzeOptions>();
   CLI::App& command = *app.add_subcommand("analyze", "Tag, lemmatise and parse text, as CoNLL-U");
-  command.footer("Examples:\n  kenning analyze \"She bought white shoes.\"\n  kenning analyze --input articles/ > parsed.conllu");
+  command.footer(
+      "Examples:\n  kenning analyze \"She bought white shoes.\"\n  kenning analyze --input articles/ > "
+      "parsed.conllu");
   command.add_option("text", options->texts, "Texts to analyse (default: standard input)");
-  command.add_option("-i,--input", options->files, "Files or folders to analyse, in any format that `build` reads");
+  command.add_option("-i,--input", options->files,
+                     "Files or folders to analyse, in any format that `build` reads");
   command.add_option("--field", options->field, "The JSON field or table column that holds the text");
-  command.add_option("-m,--model", options->model, "An analyzer or a model (default: the bundled English analyzer)");
+  command.add_option("-m,--model", options->model,
+                     "An analyzer or a model (default: the bundled English analyzer)");
   command.add_flag("--ignore-case", options->ignoreCase, "Take no hints from capitals, as queries do");
-  command.add_option("--score", options->treebank, "Print accuracy and speed on this CoNLL-U treebank instead");
-  command.add_flag("--json", options->json, "Print how a model reads each paragraph as a query, with corrections")->excludes("--score");
+  command.add_option("--score", options->treebank,
+                     "Print accuracy and speed on this CoNLL-U treebank instead");
+  command
+      .add_flag("--json", options->json,
+                "Print how a model reads each paragraph as a query, with corrections")
+      ->excludes("--score");
   runOnThreads(command, [options] { options->json ? analyzeAsQueries(*options) : analyze(*options); });
 }
 
 void addExtract(CLI::App& app) {
   const auto options = std::make_shared<AnalyzeOptions>();
-  CLI::App& command = *app.add_subcommand("extract", "Print the clean text that `build` would read, a paragraph a line");
+  CLI::App& command =
+      *app.add_subcommand("extract", "Print the clean text that `build` would read, a paragraph a line");
   command.footer("Example:\n  kenning extract enwiki-latest-pages-articles.xml.bz2 | less");
   command.add_option("corpus", options->files, "Files, folders or - for standard input")->required();
   command.add_option("--field", options->field, "The JSON field or table column that holds the text");
   runOnThreads(command, [options] {
-    forEachInput(*options, [](Prose prose) { return prose; }, [](const Prose& prose) {
-      for (const Paragraph& paragraph : prose) fmt::print("{}\n", paragraph.text);
-    });
+    forEachInput(
+        *options, [](Prose prose) { return prose; },
+        [](const Prose& prose) {
+          for (const Paragraph& paragraph : prose) fmt::print("{}\n", paragraph.text);
+        });
   });
 }
 

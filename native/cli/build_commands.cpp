@@ -26,7 +26,8 @@ void addBuild(CLI::App& app) {
   const auto options = std::make_shared<BuildOptions>(command);
   const auto output = std::make_shared<Path>();
   command.add_option("-o,--output", *output, "The model to write")->required();
-  const CLI::Option* listOnly = command.add_flag("--list-words", "Write the words and phrases instead, to get outside vectors for them");
+  const CLI::Option* listOnly = command.add_flag(
+      "--list-words", "Write the words and phrases instead, to get outside vectors for them");
   runOnThreads(command, [=] {
     BuildInputs inputs = options->inputsFor(*output);
     refuseToReplace(*output, inputs.corpus);
@@ -39,8 +40,8 @@ void addBuild(CLI::App& app) {
     }
     const Engine model(build.model());
     writeFile(*output, model.bytes);
-    fmt::print("{}Wrote {}. Delete {} when you no longer need to rebuild quickly.\n", buildReport(build, model), output->string(),
-               build.inputs().workFolder.string());
+    fmt::print("{}Wrote {}. Delete {} when you no longer need to rebuild quickly.\n",
+               buildReport(build, model), output->string(), build.inputs().workFolder.string());
   });
 }
 
@@ -55,7 +56,9 @@ void addPack(CLI::App& app) {
   command.footer("Example:\n  kenning pack en -o small.kenning --size 2MB --keep my-words.txt");
   command.add_option("model", options->model, "A model file, or en")->required();
   command.add_option("-o,--output", options->output, "The model to write")->required();
-  command.add_option("--size", options->size, "The most bytes, such as 2MB")->required()->check(checkByteSize);
+  command.add_option("--size", options->size, "The most bytes, such as 2MB")
+      ->required()
+      ->check(checkByteSize);
   command.add_option("--keep", options->keep, "Words, or lines of text, that must stay in the vocabulary");
   runOnThreads(command, [options] {
     refuseToReplace(options->output, {modelPath(options->model), options->keep.value_or("")});
@@ -63,7 +66,9 @@ void addPack(CLI::App& app) {
     PackSettings settings;
     settings.size = parseByteSize(options->size);
     if (options->keep) settings.keep = readLines(*options->keep);
-    const Engine packed(original->bytes.size() <= settings.size ? original->bytes : pack(Draft::fromModel(*original), original->file, settings));
+    const Engine packed(original->bytes.size() <= settings.size
+                            ? original->bytes
+                            : pack(Draft::fromModel(*original), original->file, settings));
     writeFile(options->output, packed.bytes);
     fmt::print("{}{}", lossReport(*original, packed), sizeReport(packed));
     const auto unknown = std::ranges::count_if(settings.keep, [&](const std::string& text) {
@@ -71,7 +76,8 @@ void addPack(CLI::App& app) {
       packed.reader.readWords(text, reading);
       return reading.hasUnknownWord();
     });
-    if (unknown > 0) fmt::print("{} lines of --keep have a word that the original model lacks too\n", unknown);
+    if (unknown > 0)
+      fmt::print("{} lines of --keep have a word that the original model lacks too\n", unknown);
   });
 }
 
@@ -89,7 +95,9 @@ void addExport(CLI::App& app) {
       "  kenning export -m en-full --format apt -o apt.tsv");
   command.add_option("-m,--model", options->model, "A model file, en or en-full")->capture_default_str();
   command.add_option("-o,--output", options->output, "The file to write")->required();
-  command.add_option("--format", options->format)->check(CLI::IsMember(std::vector<std::string>(kExportFormats.begin(), kExportFormats.end())))->capture_default_str();
+  command.add_option("--format", options->format)
+      ->check(CLI::IsMember(std::vector<std::string>(kExportFormats.begin(), kExportFormats.end())))
+      ->capture_default_str();
   command.callback([options] {
     refuseToReplace(options->output, {modelPath(options->model)});
     exportVectors(*loadEngine(modelPath(options->model)), options->format, options->output);

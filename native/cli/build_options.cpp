@@ -9,7 +9,8 @@ namespace {
 std::string asToml(const std::string& setting) {
   const size_t equals = setting.find('=');
   const std::string value(trim(std::string_view(setting).substr(equals + 1)));
-  const bool literal = value == "true" || value == "false" || parseNumber<double>(value) || value.find_first_of("[\"'") == 0;
+  const bool literal =
+      value == "true" || value == "false" || parseNumber<double>(value) || value.find_first_of("[\"'") == 0;
   return literal || equals == std::string::npos ? setting : setting.substr(0, equals) + "='" + value + "'";
 }
 
@@ -26,19 +27,34 @@ std::string checkByteSize(const std::string& text) {
 
 BuildOptions::BuildOptions(CLI::App& command) {
   command.add_option("corpus", inputs_.corpus, "Files, folders or - for standard input");
-  command.add_option("--field", inputs_.field, "The JSON field or table column that holds the text (default: text)");
-  CLI::Option* base = command.add_option("--base", inputs_.base, "Adapt this model, such as en, instead of training from nothing");
-  command.add_option("--vectors", inputs_.vectors, "word2vec, GloVe or fastText vectors to use too; may be repeated")
-      ->allow_extra_args(false)->excludes(base);
-  command.add_option("--wordnet", inputs_.wordNet, "WordNet's database folder, for inference and spelling variants");
+  command.add_option("--field", inputs_.field,
+                     "The JSON field or table column that holds the text (default: text)");
+  CLI::Option* base = command.add_option("--base", inputs_.base,
+                                         "Adapt this model, such as en, instead of training from nothing");
+  command
+      .add_option("--vectors", inputs_.vectors,
+                  "word2vec, GloVe or fastText vectors to use too; may be repeated")
+      ->allow_extra_args(false)
+      ->excludes(base);
+  command.add_option("--wordnet", inputs_.wordNet,
+                     "WordNet's database folder, for inference and spelling variants");
   command.add_option("--phrases", phrases_, "Phrases to learn whatever their counts, one a line");
-  command.add_option("--analyzer", inputs_.analyzer, "From train-analyzer (default: the bundled English one)")->excludes(base);
-  command.add_option("--recipe", recipes_, "Settings in TOML; later ones override earlier")->allow_extra_args(false);
+  command
+      .add_option("--analyzer", inputs_.analyzer, "From train-analyzer (default: the bundled English one)")
+      ->excludes(base);
+  command.add_option("--recipe", recipes_, "Settings in TOML; later ones override earlier")
+      ->allow_extra_args(false);
   command.add_option("--set", settings_, "One setting, such as skip_gram.epochs=10")->allow_extra_args(false);
-  command.add_option("--size", size_, "The most bytes, sparse spaces aside (default: 5MB, or a quarter more than the base)")->check(checkByteSize);
-  command.add_option("--memory", memory_, "The most memory to use")->check(checkByteSize)->capture_default_str();
+  command
+      .add_option("--size", size_,
+                  "The most bytes, sparse spaces aside (default: 5MB, or a quarter more than the base)")
+      ->check(checkByteSize);
+  command.add_option("--memory", memory_, "The most memory to use")
+      ->check(checkByteSize)
+      ->capture_default_str();
   command.add_option("--seed", seed_, "Random seed. It gives the same bytes only with --threads 1");
-  command.add_option("--work-dir", inputs_.workFolder, "Where stage results are kept (default: beside the output)");
+  command.add_option("--work-dir", inputs_.workFolder,
+                     "Where stage results are kept (default: beside the output)");
 }
 
 BuildInputs BuildOptions::inputsFor(const Path& output) const {

@@ -7,6 +7,7 @@
 
 namespace kenning {
 
+void addListCommands(CLI::App& app);
 void addQueryCommands(CLI::App& app);
 void addAnalyzerCommands(CLI::App& app);
 void addBuildCommands(CLI::App& app);

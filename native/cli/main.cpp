@@ -1,11 +1,15 @@
 #include "cli/commands.h"
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
-  CLI::App app("Kenning scores how alike two phrases are in meaning, and trains the models that do so.", "kenning");
+int main(int argc,
+         char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
+  CLI::App app("Kenning scores how alike two phrases are in meaning, and trains the models that do so.",
+               "kenning");
   app.set_version_flag("--version", KENNING_VERSION);
   app.require_subcommand(1);
-  app.footer("Example:\n  kenning similarity \"win battle\" \"fight war\"\n\nEach command has its own --help.");
+  app.footer(
+      "Example:\n  kenning similarity \"win battle\" \"fight war\"\n\nEach command has its own --help.");
   app.get_formatter()->enable_footer_formatting(false);
+  kenning::addListCommands(app);
   kenning::addQueryCommands(app);
   kenning::addAnalyzerCommands(app);
   kenning::addBuildCommands(app);

@@ -12,7 +12,8 @@ namespace kenning {
 Path bundledFile(std::string_view name) {
   std::error_code ignored;
   const Path program = std::filesystem::canonical("/proc/self/exe", ignored);
-  for (const Path& folder : {program.parent_path() / KENNING_MODELS_FROM_PROGRAM, Path(KENNING_SOURCE_MODELS), Path(KENNING_INSTALLED_MODELS)}) {
+  for (const Path& folder : {program.parent_path() / KENNING_MODELS_FROM_PROGRAM, Path(KENNING_SOURCE_MODELS),
+                             Path(KENNING_INSTALLED_MODELS)}) {
     if (std::filesystem::exists(folder / name)) return folder / name;
   }
   return Path(KENNING_INSTALLED_MODELS) / name;
@@ -36,9 +37,11 @@ std::vector<std::string> readLines(const Path& path) {
 
 void runOnThreads(CLI::App& command, std::function<void()> action) {
   const auto threads = std::make_shared<int>(tbb::this_task_arena::max_concurrency());
-  command.add_option("--threads", *threads, "Threads to use (default: one for each core)")->check(CLI::Range(1, 1024));
+  command.add_option("--threads", *threads, "Threads to use (default: one for each core)")
+      ->check(CLI::Range(1, 1024));
   command.callback([threads, action = std::move(action)] {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(*threads));
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                    static_cast<size_t>(*threads));
     tbb::task_arena(*threads).execute(action);
   });
 }

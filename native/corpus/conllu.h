@@ -32,6 +32,7 @@ Tokens tokensOf(const ConlluSentence& sentence, const Folding& folding);
 std::string writtenLemma(const Token& token, std::string_view form, const Analyzer& analyzer);
 
 /// Appends one block for each sentence of `text`, with its `# text` line.
-void writeConllu(std::string_view text, const Tokens& tokens, const Analyzer& analyzer, std::vector<std::string>& out);
+void writeConllu(std::string_view text, const Tokens& tokens, const Analyzer& analyzer,
+                 std::vector<std::string>& out);
 
 }  // namespace kenning

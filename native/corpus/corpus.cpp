@@ -33,7 +33,8 @@ TextFormat formatOf(Input& input, bool hasField) {
   if (start.starts_with("<mediawiki") || start.starts_with("<?xml")) return TextFormat::WikiDump;
   if (start.starts_with("<doc ")) return TextFormat::Extracted;
   const bool object = start.starts_with('{') && trim(start.substr(1)).starts_with('"');
-  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || object) return TextFormat::JsonLines;
+  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || object)
+    return TextFormat::JsonLines;
   return hasField && extension != ".txt" ? TextFormat::Table : TextFormat::Plain;
 }
 
@@ -43,7 +44,9 @@ bool continuesWrapped(std::string_view previous, std::string_view line) {
   return fullWidth && previous.find_last_of(".!?") != previous.size() - 1 && line[0] >= 'a' && line[0] <= 'z';
 }
 
-std::string_view fieldOrDefault(const std::string& field) { return field.empty() ? std::string_view("text") : field; }
+std::string_view fieldOrDefault(const std::string& field) {
+  return field.empty() ? std::string_view("text") : field;
+}
 
 /// Field names match in any letter case.
 std::optional<std::string> textIn(const nlohmann::json& object, std::string_view field) {
@@ -102,7 +105,8 @@ class Corpus::Source {
     if (!field_.empty() || !object.is_object() || textIn(object, "text") || object.contains("text")) return;
     std::vector<std::string> names;
     for (const auto& item : object.items()) names.push_back(item.key());
-    input.fail(fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
+    input.fail(
+        fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
   }
 
   /// Markdown is cut only at an empty line outside a code fence, or at the line limit.
@@ -133,7 +137,8 @@ class Corpus::Source {
 
 Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::move(field)) {
   for (const Path& path : paths) {
-    if (path != "-" && !std::filesystem::exists(path)) throw Error(errors::kBadInput, path.string() + " does not exist");
+    if (path != "-" && !std::filesystem::exists(path))
+      throw Error(errors::kBadInput, path.string() + " does not exist");
     if (path != "-" && std::filesystem::is_directory(path)) {
       addFolder(path);
     } else {
@@ -180,7 +185,10 @@ std::optional<CorpusBatch> Corpus::next() {
       continue;
     }
     CorpusBatch batch = source_->read();
-    fractionRead_ = totalBytes_ == 0 ? 0 : static_cast<double>(finishedBytes_ + source_->input.storedBytesRead()) / static_cast<double>(totalBytes_);
+    fractionRead_ = totalBytes_ == 0
+                        ? 0
+                        : static_cast<double>(finishedBytes_ + source_->input.storedBytesRead()) /
+                              static_cast<double>(totalBytes_);
     if (!batch.records.empty() || !batch.parsed.empty()) return batch;
     finishedBytes_ += source_->input.storedBytesRead();
     skip("redirects and pages that are not articles", source_->otherPages());

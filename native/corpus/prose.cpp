@@ -25,7 +25,8 @@ size_t appendEntity(std::string_view text, std::string& out) {
   if (end != std::string_view::npos && text[end] == ';') {
     const Document document = parseMarkdown(text.substr(0, end + 1));
     cmark_node* node = cmark_node_first_child(cmark_node_first_child(document.get()));
-    if (const char* decoded = cmark_node_get_literal(node); decoded != nullptr && cmark_node_next(node) == nullptr) {
+    if (const char* decoded = cmark_node_get_literal(node);
+        decoded != nullptr && cmark_node_next(node) == nullptr) {
       out += std::string_view(decoded) == "\u00A0" ? " " : decoded;
       return end + 1;
     }
@@ -61,7 +62,8 @@ void addMarkedLine(std::string_view line, Prose& out) {
     }
   }
   if (text.ends_with(' ')) text.pop_back();
-  for (auto& anchor : paragraph.anchors) anchor.end = std::min(anchor.end, static_cast<uint32_t>(text.size()));
+  for (auto& anchor : paragraph.anchors)
+    anchor.end = std::min(anchor.end, static_cast<uint32_t>(text.size()));
   if (!text.empty()) out.push_back(std::move(paragraph));
 }
 

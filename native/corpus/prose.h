@@ -24,8 +24,8 @@ using Prose = std::vector<Paragraph>;
 inline constexpr char kAnchorStart = '\x01';
 inline constexpr char kAnchorEnd = '\x02';
 
-/// Adds a line of text whose anchors are marked, with HTML entities decoded and spaces tidied. Letters straight
-/// after an anchor belong to it, as in a wiki's `[[dog]]s`.
+/// Adds a line of text whose anchors are marked, with HTML entities decoded and spaces tidied. Letters
+/// straight after an anchor belong to it, as in a wiki's `[[dog]]s`.
 void addMarkedLine(std::string_view line, Prose& out);
 
 /// A line of WikiExtractor's output: `<a>` elements become anchors, and other tags go.

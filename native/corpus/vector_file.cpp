@@ -15,7 +15,8 @@ constexpr size_t kSampleBytes = 32 * kMaxFileDimensions;
 
 bool looksNumeric(std::string_view field) {
   float number = 0;
-  return fast_float::from_chars(field.data(), field.data() + field.size(), number).ptr == field.data() + field.size();
+  return fast_float::from_chars(field.data(), field.data() + field.size(), number).ptr ==
+         field.data() + field.size();
 }
 
 std::vector<std::string_view> sampleLines(Input& input) {
@@ -44,11 +45,15 @@ size_t guessDimensions(std::span<const std::string_view> lines) {
 
 /// Floats' bytes soon hold a control character or invalid UTF-8, where text after the first key does not.
 bool looksBinary(std::string_view rows, size_t dimensions) {
-  const std::string_view values = rows.substr(std::min(rows.find(' '), rows.size()), 1 + dimensions * sizeof(float));
+  const std::string_view values =
+      rows.substr(std::min(rows.find(' '), rows.size()), 1 + dimensions * sizeof(float));
   const std::string_view line = values.substr(0, values.find_first_of("\r\n"));
   const bool wholeTextRow = guessDimensions(std::array{rows.substr(0, rows.find_first_of("\r\n"))}) > 0;
-  const auto isControl = [](char c) { return static_cast<uint8_t>(c) < ' ' && c != '\t' && c != '\n' && c != '\r'; };
-  return !(wholeTextRow && isUtf8(line) && std::ranges::none_of(line, isControl) && line.size() >= 2 * std::min<size_t>(dimensions, 2)) &&
+  const auto isControl = [](char c) {
+    return static_cast<uint8_t>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
+  };
+  return !(wholeTextRow && isUtf8(line) && std::ranges::none_of(line, isControl) &&
+           line.size() >= 2 * std::min<size_t>(dimensions, 2)) &&
          (std::ranges::any_of(values, isControl) || !isUtf8(values));
 }
 
@@ -58,7 +63,8 @@ std::optional<std::string> readBinaryRow(Input& input, size_t row, std::vector<f
   const std::string_view rest = input.peek(kMaxKeyBytes + bytes);
   if (rest.empty()) return std::nullopt;
   const size_t space = rest.substr(0, kMaxKeyBytes).find(' ');
-  if (space == std::string_view::npos || rest.size() < space + 1 + bytes) input.fail(fmt::format("binary row {} is cut off", row));
+  if (space == std::string_view::npos || rest.size() < space + 1 + bytes)
+    input.fail(fmt::format("binary row {} is cut off", row));
   std::memcpy(vector.data(), rest.data() + space + 1, bytes);
   if (!std::ranges::all_of(vector, [](float value) { return std::isfinite(value); })) {
     input.fail(fmt::format("binary row {} has a value that is not a finite number", row));
@@ -77,7 +83,8 @@ std::optional<std::string> readTextRow(Input& input, std::vector<float>& vector)
     const size_t blank = rest.find_last_of(" \t");
     const std::string_view field = rest.substr(blank + 1);
     if (blank == std::string_view::npos || !looksNumeric(field)) {
-      input.fail(fmt::format("found {} numbers after the word, expected {}", vector.size() - 1 - i, vector.size()));
+      input.fail(
+          fmt::format("found {} numbers after the word, expected {}", vector.size() - 1 - i, vector.size()));
     }
     const auto value = parseNumber<float>(field);
     if (!value) input.fail(fmt::format("\"{}\" is not a finite number", field));
@@ -99,9 +106,11 @@ void readVectorFile(const Path& path, SkipCounts& skipped,
   const auto lines = sampleLines(input);
   const auto header = splitWords(lines.empty() ? "" : lines[0]);
   const auto promisedRows = header.size() == 2 ? parseNumber<uint64_t>(header[0]) : std::nullopt;
-  const size_t dimensions = promisedRows ? parseNumber<size_t>(header[1]).value_or(0) : guessDimensions(lines);
+  const size_t dimensions =
+      promisedRows ? parseNumber<size_t>(header[1]).value_or(0) : guessDimensions(lines);
   if (dimensions < 2 || dimensions > kMaxFileDimensions) {
-    input.fail(fmt::format("expected word2vec, GloVe or fastText .vec vectors of 2 to {} dimensions", kMaxFileDimensions));
+    input.fail(fmt::format("expected word2vec, GloVe or fastText .vec vectors of 2 to {} dimensions",
+                           kMaxFileDimensions));
   }
   while (promisedRows && trim(input.line().value_or("end")).empty()) continue;
   const bool binary = promisedRows && looksBinary(input.peek(kSampleBytes), dimensions);
@@ -116,7 +125,8 @@ void readVectorFile(const Path& path, SkipCounts& skipped,
     }
   }
   if (rows == 0) input.fail("the file holds no vectors");
-  if (promisedRows > rows) skipped["vectors that a header promised but its file lacks"] += *promisedRows - rows;
+  if (promisedRows > rows)
+    skipped["vectors that a header promised but its file lacks"] += *promisedRows - rows;
 }
 
 }  // namespace kenning

@@ -54,9 +54,11 @@ void WikiDump::end(std::string_view element) {
 void WikiDump::parseMore() {
   const std::string_view bytes = input_.peek(1);
   finished_ = bytes.empty();
-  const auto status = XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), finished_ ? 1 : 0);
+  const auto status =
+      XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), finished_ ? 1 : 0);
   input_.skip(bytes.size());
-  if (collecting_ != nullptr && collecting_->size() > Input::kMaxLineBytes) refusal_ = "a page is longer than 64 MB";
+  if (collecting_ != nullptr && collecting_->size() > Input::kMaxLineBytes)
+    refusal_ = "a page is longer than 64 MB";
   if (refusal_ != nullptr) input_.fail(refusal_);
   if (status == XML_STATUS_OK) return;
   if (finished_) input_.fail("the dump is cut off");
@@ -69,8 +71,8 @@ std::optional<std::string> WikiDump::nextArticle() {
     while (ready_.empty() && !finished_) parseMore();
   } catch (const Error& error) {
     if (lastTitle_.empty()) throw;
-    throw Error(errors::kBadInput,
-                fmt::format("{}. Read {} articles, up to the page \"{}\"", error.what(), articles_, lastTitle_));
+    throw Error(errors::kBadInput, fmt::format("{}. Read {} articles, up to the page \"{}\"", error.what(),
+                                               articles_, lastTitle_));
   }
   if (ready_.empty()) return std::nullopt;
   std::string text = std::move(ready_.front());

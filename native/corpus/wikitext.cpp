@@ -18,8 +18,8 @@ constexpr std::array<std::string_view, 16> kElementsWithoutProse = {
     "hiero", "source",     "pre",  "table", "graph",   "syntaxhighlight", "mapframe", "includeonly"};
 
 constexpr std::array<std::string_view, 9> kClosingHeadings = {
-    "references", "external links", "see also", "further reading", "notes", "bibliography", "sources",
-    "footnotes",  "notes and references"};
+    "references",   "external links", "see also",  "further reading",     "notes",
+    "bibliography", "sources",        "footnotes", "notes and references"};
 
 constexpr std::array<std::string_view, 11> kTemplatesShowingFirstArgument = {
     "nowrap", "nobr", "small", "smaller", "big", "em", "abbr", "val", "quote", "sic", "nihongo"};
@@ -29,7 +29,8 @@ bool isListed(std::span<const std::string_view> list, std::string_view name) {
 }
 
 std::string renderTemplate(std::string_view inside) {
-  const std::string name = asciiLower(trim(inside.substr(0, std::min<size_t>(inside.find_first_of("|:"), 40))));
+  const std::string name =
+      asciiLower(trim(inside.substr(0, std::min<size_t>(inside.find_first_of("|:"), 40))));
   if (name == "formatnum") return std::string(trim(split(inside.substr(inside.find(':') + 1), "|")[0]));
   if (name == "ndash" || name == "snd" || name == "mdash") return name == "snd" ? " \u2013 " : "\u2013";
   if (name == "nbsp") return " ";
@@ -46,7 +47,8 @@ std::string renderTemplate(std::string_view inside) {
   if (foreign) return std::string(parts.back());
   std::string text = std::string(name == "as of" ? "As of " : "").append(parts[1]);
   const bool range = parts.size() > 4 && parseNumber<double>(parts[3]).has_value();
-  for (size_t i = 2; measure && i < std::min<size_t>(parts.size(), range ? 5 : 3); ++i) text.append(" ").append(parts[i]);
+  for (size_t i = 2; measure && i < std::min<size_t>(parts.size(), range ? 5 : 3); ++i)
+    text.append(" ").append(parts[i]);
   return text;
 }
 
@@ -62,7 +64,8 @@ std::string renderLink(std::string_view inside) {
   return kAnchorStart + std::string(label) + kAnchorEnd;
 }
 
-/// Resolves markup in one pass: an opener notes its place in the output, and its closer rewrites what follows.
+/// Resolves markup in one pass: an opener notes its place in the output, and its closer rewrites what
+/// follows.
 class MarkupRemover {
  public:
   explicit MarkupRemover(std::string_view source) : source_(source) { out_.reserve(source.size() / 2); }
@@ -106,7 +109,8 @@ class MarkupRemover {
   template <class Render>
   bool close(Kind kind, size_t length, const Render& render) {
     at_ += length;
-    const auto opener = std::find_if(openers_.rbegin(), openers_.rend(), [kind](auto o) { return o.kind == kind; });
+    const auto opener =
+        std::find_if(openers_.rbegin(), openers_.rend(), [kind](auto o) { return o.kind == kind; });
     if (opener == openers_.rend()) return true;
     const std::string text = render(std::string_view(out_).substr(opener->at + 1));
     out_.replace(opener->at, npos, text);
@@ -160,7 +164,8 @@ class MarkupRemover {
       case '[':
         return sees("[[") ? open(Kind::Link, 2) : (sees("[http") || sees("[//")) && open(Kind::WebLink, 1);
       case ']':
-        if (!openers_.empty() && openers_.back().kind == Kind::WebLink) return close(Kind::WebLink, 1, webLinkLabel);
+        if (!openers_.empty() && openers_.back().kind == Kind::WebLink)
+          return close(Kind::WebLink, 1, webLinkLabel);
         return sees("]]") && close(Kind::Link, 2, renderLink);
       case '<':
         return takeTag();
@@ -206,7 +211,8 @@ void addWikitext(std::string_view wikitext, Prose& out) {
     if (line.starts_with("==") && !line.starts_with("===")) {
       inClosingSection = isListed(kClosingHeadings, asciiLower(trim(line, "= ")));
     }
-    if (inClosingSection || line.empty() || line.find_first_of("=|!") == 0 || line.starts_with("----")) continue;
+    if (inClosingSection || line.empty() || line.find_first_of("=|!") == 0 || line.starts_with("----"))
+      continue;
     const std::string_view prose = line.substr(std::min(line.find_first_not_of("*#:; "), line.size()));
     const bool listItem = prose.size() < line.size();
     if (!listItem || prose.ends_with('.')) addMarkedLine(withoutEmptyBrackets(prose), out);

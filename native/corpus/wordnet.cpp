@@ -56,7 +56,9 @@ void forEachEntry(const Path& path, const Visit& visit) {
   }
 }
 
-uint32_t addressOf(uint32_t offset, size_t part) { return offset * WordNet::kParts + static_cast<uint32_t>(part); }
+uint32_t addressOf(uint32_t offset, size_t part) {
+  return offset * WordNet::kParts + static_cast<uint32_t>(part);
+}
 
 /// Its pointers hold addresses until every synset is numbered.
 WordNet::Synset readSynset(Fields& fields, std::string_view line, WordNet::Part part) {
@@ -72,8 +74,9 @@ WordNet::Synset readSynset(Fields& fields, std::string_view line, WordNet::Part 
     const size_t target = std::string_view("nvar").find(fields.text()[0]);
     const uint32_t words = fields.number(16);
     synset.isName = synset.isName || symbol == "@i";
-    synset.pointers.push_back({symbol, addressOf(offset, target < WordNet::kParts ? target : size_t{WordNet::kAdjective}),
-                               static_cast<uint8_t>(words >> 8U), static_cast<uint8_t>(words)});
+    synset.pointers.push_back(
+        {symbol, addressOf(offset, target < WordNet::kParts ? target : size_t{WordNet::kAdjective}),
+         static_cast<uint8_t>(words >> 8U), static_cast<uint8_t>(words)});
   }
   const std::string_view gloss = line.substr(line.find('|') + 1);
   synset.definition = trim(gloss.substr(0, gloss.find('"')), " ;:");
@@ -107,7 +110,8 @@ WordNet::WordNet(const Path& folder) {
     });
   }
   for (Synset& synset : synsets_) {
-    std::erase_if(synset.pointers, [&](const Pointer& pointer) { return !synsetAt.contains(pointer.synset); });
+    std::erase_if(synset.pointers,
+                  [&](const Pointer& pointer) { return !synsetAt.contains(pointer.synset); });
     for (Pointer& pointer : synset.pointers) pointer.synset = synsetAt[pointer.synset];
   }
   if (std::filesystem::exists(folder / "cntlist.rev")) readSenseCounts(folder / "cntlist.rev");

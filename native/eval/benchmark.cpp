@@ -18,7 +18,9 @@ bool hasTag(std::string_view word) {
   return word.size() > 2 && (word.ends_with("-n") || word.ends_with("-v") || word.ends_with("-j"));
 }
 
-std::string withoutTag(std::string_view word) { return std::string(word.substr(0, word.size() - (hasTag(word) ? 2 : 0))); }
+std::string withoutTag(std::string_view word) {
+  return std::string(word.substr(0, word.size() - (hasTag(word) ? 2 : 0)));
+}
 
 class BenchmarkReader {
  public:
@@ -37,7 +39,8 @@ class BenchmarkReader {
     } else {
       readTable();
     }
-    if (benchmark_.pairs.size() < 2 && benchmark_.questions.empty()) input_.fail("found fewer than two rated pairs");
+    if (benchmark_.pairs.size() < 2 && benchmark_.questions.empty())
+      input_.fail("found fewer than two rated pairs");
     return std::move(benchmark_);
   }
 
@@ -69,12 +72,16 @@ class BenchmarkReader {
   /// Mitchell and Lapata 2010. A verb-object row gives the noun first.
   void addPhraseRating(const Row& row) {
     requireCells(row.size(), 8);
-    static const std::map<std::string, PhraseType> kTypes = {
-        {"adjectivenouns", PhraseType::AdjectiveNoun}, {"compoundnouns", PhraseType::NounNoun}, {"verbobjects", PhraseType::VerbObject}};
+    static const std::map<std::string, PhraseType> kTypes = {{"adjectivenouns", PhraseType::AdjectiveNoun},
+                                                             {"compoundnouns", PhraseType::NounNoun},
+                                                             {"verbobjects", PhraseType::VerbObject}};
     const auto type = kTypes.find(asciiLower(row[1]));
-    if (type == kTypes.end()) input_.fail(fmt::format("\"{}\" is not one of Mitchell and Lapata's phrase types", row[1]));
+    if (type == kTypes.end())
+      input_.fail(fmt::format("\"{}\" is not one of Mitchell and Lapata's phrase types", row[1]));
     const size_t first = type->second == PhraseType::VerbObject ? 1 : 0;
-    const auto phraseAt = [&](size_t column) { return idOf(row[column + first] + " " + row[column + 1 - first], type->second); };
+    const auto phraseAt = [&](size_t column) {
+      return idOf(row[column + first] + " " + row[column + 1 - first], type->second);
+    };
     const uint32_t a = phraseAt(3);
     addRating(row[0], a, phraseAt(5), row[7]);
   }
@@ -124,7 +131,8 @@ class BenchmarkReader {
       if (cells.empty()) continue;
       requireCells(cells.size(), 5);
       const uint32_t compound = idOf(withoutTag(cells[0]) + " " + withoutTag(cells[1]));
-      for (const size_t word : {0, 1}) benchmark_.pairs.push_back({compound, idOf(withoutTag(cells[word])), {number(cells[2 + 2 * word])}});
+      for (const size_t word : {0, 1})
+        benchmark_.pairs.push_back({compound, idOf(withoutTag(cells[word])), {number(cells[2 + 2 * word])}});
     }
   }
 
@@ -142,7 +150,8 @@ class BenchmarkReader {
     }
     benchmark_.ranksAll = true;
     for (const uint32_t term : ankerl::unordered_dense::set<uint32_t>(terms.begin(), terms.end())) {
-      Benchmark::Question& question = benchmark_.questions.emplace_back(Benchmark::Question{term, clauses, {}});
+      Benchmark::Question& question =
+          benchmark_.questions.emplace_back(Benchmark::Question{term, clauses, {}});
       for (const uint32_t owner : terms) question.right.push_back(owner == term);
     }
   }
@@ -165,7 +174,8 @@ class BenchmarkReader {
     for (const auto& [text, intent] : training) examples.push_back(idOf(text));
     if (examples.empty()) return;
     for (const auto& [text, intent] : queries) {
-      Benchmark::Question& question = benchmark_.questions.emplace_back(Benchmark::Question{idOf(text), examples, {}});
+      Benchmark::Question& question =
+          benchmark_.questions.emplace_back(Benchmark::Question{idOf(text), examples, {}});
       for (const auto& example : training) question.right.push_back(example.second == intent);
     }
   }
@@ -179,6 +189,8 @@ class BenchmarkReader {
 
 }  // namespace
 
-Benchmark readBenchmark(const Path& path, Participants participants) { return BenchmarkReader(path, participants).read(); }
+Benchmark readBenchmark(const Path& path, Participants participants) {
+  return BenchmarkReader(path, participants).read();
+}
 
 }  // namespace kenning

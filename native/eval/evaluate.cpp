@@ -11,23 +11,28 @@ namespace {
 using Group = std::vector<size_t>;
 using Statistic = std::function<double(std::span<const size_t>)>;
 
-double meanOf(std::span<const double> values) { return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()); }
+double meanOf(std::span<const double> values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
 
 std::map<std::optional<PhraseType>, Group> pairsByType(const Benchmark& benchmark) {
   std::map<std::optional<PhraseType>, Group> groups;
-  for (size_t i = 0; i < benchmark.pairs.size(); ++i) groups[benchmark.texts[benchmark.pairs[i].a].type].push_back(i);
+  for (size_t i = 0; i < benchmark.pairs.size(); ++i)
+    groups[benchmark.texts[benchmark.pairs[i].a].type].push_back(i);
   return groups;
 }
 
 /// Ties count against the model: among equal scores, wrong candidates come first.
 double scoreQuestion(const Benchmark::Question& question, const Similarity& similarity, bool ranksAll) {
   std::vector<std::pair<double, bool>> order;
-  for (size_t i = 0; i < question.candidates.size(); ++i) order.emplace_back(-similarity(question.text, question.candidates[i]), question.right[i]);
+  for (size_t i = 0; i < question.candidates.size(); ++i)
+    order.emplace_back(-similarity(question.text, question.candidates[i]), question.right[i]);
   if (!ranksAll) return std::ranges::min(order).second ? 1 : 0;
   std::ranges::sort(order);
   std::vector<double> precisions;
   for (size_t i = 0; i < order.size(); ++i) {
-    if (order[i].second) precisions.push_back(static_cast<double>(precisions.size() + 1) / static_cast<double>(i + 1));
+    if (order[i].second)
+      precisions.push_back(static_cast<double>(precisions.size() + 1) / static_cast<double>(i + 1));
   }
   return meanOf(precisions);
 }
@@ -40,7 +45,9 @@ Measure evaluateQuestions(const Benchmark& benchmark, const Similarity& similari
     scores.push_back(scoreQuestion(question, similarity, benchmark.ranksAll));
   }
   const auto mean = [&](std::span<const size_t> sample) {
-    return std::transform_reduce(sample.begin(), sample.end(), 0.0, std::plus(), [&](size_t i) { return scores[i]; }) / static_cast<double>(sample.size());
+    return std::transform_reduce(sample.begin(), sample.end(), 0.0, std::plus(),
+                                 [&](size_t i) { return scores[i]; }) /
+           static_cast<double>(sample.size());
   };
   return {"all", benchmark.ranksAll ? "map" : "accuracy", bootstrap({&all, 1}, resamples, mean)};
 }
@@ -48,7 +55,8 @@ Measure evaluateQuestions(const Benchmark& benchmark, const Similarity& similari
 }  // namespace
 
 Similarity similarityOf(Matrix vectors) {
-  return [vectors = std::move(vectors)](uint32_t a, uint32_t b) { return vectors.col(a).dot(vectors.col(b)); };
+  return
+      [vectors = std::move(vectors)](uint32_t a, uint32_t b) { return vectors.col(a).dot(vectors.col(b)); };
 }
 
 Similarity similarityOf(std::vector<SparseVector> vectors) {
@@ -94,7 +102,8 @@ std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& simi
       return correlate(model, human);
     };
   };
-  std::vector<std::pair<std::string, Statistic>> statistics{{"spearman", correlation(spearman, false)}, {"pearson", correlation(pearson, false)}};
+  std::vector<std::pair<std::string, Statistic>> statistics{{"spearman", correlation(spearman, false)},
+                                                            {"pearson", correlation(pearson, false)}};
   if (std::ranges::any_of(benchmark.pairs, [](const auto& pair) { return pair.ratings.size() > 1; })) {
     statistics.emplace_back("pooled", correlation(spearman, true));
   }
@@ -105,10 +114,12 @@ std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& simi
     groups.push_back(group);
     if (!type || byType.size() == 1) continue;
     for (const auto& [name, statistic] : statistics) {
-      measures.push_back({std::string(shapeOf(*type).name), name, bootstrap({&group, 1}, resamples, statistic)});
+      measures.push_back(
+          {std::string(shapeOf(*type).name), name, bootstrap({&group, 1}, resamples, statistic)});
     }
   }
-  for (const auto& [name, statistic] : statistics) measures.push_back({"all", name, bootstrap(groups, resamples, statistic)});
+  for (const auto& [name, statistic] : statistics)
+    measures.push_back({"all", name, bootstrap(groups, resamples, statistic)});
   return measures;
 }
 
@@ -126,7 +137,9 @@ Coverage coverageOf(const Benchmark& benchmark, const Engine& model) {
   for (const auto& [text, type] : benchmark.texts) {
     model.reader.readTree(text, {}, reading);
     known.push_back(reading.hasUnknownWord() ? 0 : 1);
-    if (type) rightTypes.push_back(reading.tokens.size() == 2 && (reading.typeAt(shapeOf(*type).headFirst ? 1 : 0) == type) ? 1 : 0);
+    if (type)
+      rightTypes.push_back(
+          reading.tokens.size() == 2 && (reading.typeAt(shapeOf(*type).headFirst ? 1 : 0) == type) ? 1 : 0);
   }
   return {meanOf(known), rightTypes.empty() ? std::nullopt : std::optional(meanOf(rightTypes))};
 }
@@ -144,7 +157,9 @@ std::vector<Disagreement> worstPairs(const Benchmark& benchmark, const Similarit
     human = ranksOf(human);
     for (size_t i = 0; i < group.size(); ++i) all.push_back({group[i], model[i], human[i]});
   }
-  std::ranges::stable_sort(all, std::greater(), [](const Disagreement& pair) { return std::abs(pair.modelRank - pair.humanRank); });
+  std::ranges::stable_sort(all, std::greater(), [](const Disagreement& pair) {
+    return std::abs(pair.modelRank - pair.humanRank);
+  });
   all.resize(std::min(count, all.size()));
   return all;
 }

@@ -21,7 +21,8 @@ Similarity similarityOf(const Benchmark& benchmark, const Engine& model, Query q
 
 struct Measure {
   std::string group;  ///< "all", or a phrase type.
-  std::string name;   ///< "spearman" (against each pair's mean rating), "pooled", "pearson", "accuracy" or "map".
+  std::string
+      name;  ///< "spearman" (against each pair's mean rating), "pooled", "pearson", "accuracy" or "map".
   Estimate estimate;
 };
 
@@ -32,8 +33,9 @@ std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& simi
 double valueOf(const std::vector<Measure>& measures, std::string_view group, std::string_view name);
 
 struct Coverage {
-  double known = 0;                  ///< The share of texts whose words all have vectors.
-  std::optional<double> rightTypes;  ///< The share of typed texts that the analyzer types as the benchmark does.
+  double known = 0;  ///< The share of texts whose words all have vectors.
+  std::optional<double>
+      rightTypes;  ///< The share of typed texts that the analyzer types as the benchmark does.
 };
 
 Coverage coverageOf(const Benchmark& benchmark, const Engine& model);

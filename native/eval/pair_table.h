@@ -6,7 +6,8 @@
 
 namespace kenning {
 
-/// A table with two columns of text and perhaps one of ratings, found by their headings or else their contents.
+/// A table with two columns of text and perhaps one of ratings, found by their headings or else their
+/// contents.
 class PairTable {
  public:
   struct Entry {

@@ -12,7 +12,9 @@ double pearson(std::span<const double> x, std::span<const double> y);
 /// From 1. Equal values share their mean rank.
 std::vector<double> ranksOf(std::span<const double> values);
 
-inline double spearman(std::span<const double> x, std::span<const double> y) { return pearson(ranksOf(x), ranksOf(y)); }
+inline double spearman(std::span<const double> x, std::span<const double> y) {
+  return pearson(ranksOf(x), ranksOf(y));
+}
 
 struct Estimate {
   double value = 0;

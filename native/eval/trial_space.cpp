@@ -4,7 +4,8 @@
 
 namespace kenning {
 
-TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings, std::span<const Benchmark> benchmarks)
+TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings,
+                       std::span<const Benchmark> benchmarks)
     : typed_(kind == CountKind::Typed),
       vocabulary_(build.lexis(), build.analyzer().lemmatizer()),
       reader_(build.analyzer(), *vocabulary_, {}) {
@@ -20,12 +21,14 @@ TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings
   }
   ContainerWriter out;
   out.begin("trial");
-  writeCountSpace(build.counts(kind, settings), wanted, settings, build.wordNetNeighbors(), build.inputs().memory, out);
+  writeCountSpace(build.counts(kind, settings), wanted, settings, build.wordNetNeighbors(),
+                  build.inputs().memory, out);
   file_ = std::make_unique<OwnedContainer>(out.finish());
   space_ = std::make_unique<SparseSpace>((*file_)->open("trial"), vocabulary_->size());
 }
 
-SparseVector TrialSpace::compose(const Benchmark::Text& text, SparseSettings settings, Scratch& scratch) const {
+SparseVector TrialSpace::compose(const Benchmark::Text& text, SparseSettings settings,
+                                 Scratch& scratch) const {
   settings.typed = typed_;
   reader_.readTree(text.text, text.type, scratch.reading);
   return SparseComposer(*space_, *vocabulary_, settings, nullptr, scratch.sum).compose(scratch.reading);

@@ -9,12 +9,14 @@ namespace kenning {
 /// setting of a grid search. It is scored by the code that scores a stored model.
 class TrialSpace {
  public:
-  TrialSpace(Build& build, CountKind kind, const CountRecipe& settings, std::span<const Benchmark> benchmarks);
+  TrialSpace(Build& build, CountKind kind, const CountRecipe& settings,
+             std::span<const Benchmark> benchmarks);
 
   /// With the benchmark's own phrase types.
   [[nodiscard]] Similarity similarity(const Benchmark& benchmark, SparseSettings settings) const;
 
-  [[nodiscard]] SparseVector compose(const Benchmark::Text& text, SparseSettings settings, Scratch& scratch) const;
+  [[nodiscard]] SparseVector compose(const Benchmark::Text& text, SparseSettings settings,
+                                     Scratch& scratch) const;
   [[nodiscard]] const SparseSpace& space() const { return *space_; }
   [[nodiscard]] const Vocabulary& vocabulary() const { return *vocabulary_; }
 

@@ -26,7 +26,8 @@ void forEachChunk(const Path& path, const Visit& visit) {
 }  // namespace
 
 void failOnFile(std::string_view action, const Path& path) {
-  throw Error(errors::kBadInput, fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(errno)));
+  throw Error(errors::kBadInput,
+              fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(errno)));
 }
 
 std::string readFile(const Path& path) {
@@ -59,7 +60,8 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) failOnFile("write", path_);
+  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1)
+    failOnFile("write", path_);
 }
 
 void AtomicFile::commit() {
@@ -80,7 +82,8 @@ void refuseToReplace(const Path& output, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
     std::error_code missing;
     if (std::filesystem::equivalent(output, input, missing)) {
-      throw Error(errors::kInvalidArgument, fmt::format("{} is an input. Choose another output", output.string()));
+      throw Error(errors::kInvalidArgument,
+                  fmt::format("{} is an input. Choose another output", output.string()));
     }
   }
 }

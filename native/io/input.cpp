@@ -25,7 +25,8 @@ Input::Input(const Path& path)
                              archive_read_support_format_raw, archive_read_support_format_empty}) {
     support(archive_.get());
   }
-  if (archive_read_open_filename(archive_.get(), path == "-" ? nullptr : path.c_str(), kChunk) != ARCHIVE_OK) {
+  if (archive_read_open_filename(archive_.get(), path == "-" ? nullptr : path.c_str(), kChunk) !=
+      ARCHIVE_OK) {
     errno = archive_errno(archive_.get());
     if (errno == ENOENT || errno == EACCES) failOnFile("open", path);
     failToRead();
@@ -94,8 +95,9 @@ void Input::requireText() {
 }
 
 void Input::fail(std::string_view problem) const {
-  throw Error(errors::kBadInput, lineNumber_ == 0 ? fmt::format("{}: {}", name_, problem)
-                                                  : fmt::format("{}, line {}: {}", name_, lineNumber_, problem));
+  throw Error(errors::kBadInput, lineNumber_ == 0
+                                     ? fmt::format("{}: {}", name_, problem)
+                                     : fmt::format("{}, line {}: {}", name_, lineNumber_, problem));
 }
 
 uint64_t Input::storedBytesRead() const {
@@ -104,7 +106,8 @@ uint64_t Input::storedBytesRead() const {
 
 std::string contentExtension(const Path& path) {
   const std::string extension = asciiLower(path.extension().string());
-  const bool compressed = extension == ".gz" || extension == ".bz2" || extension == ".xz" || extension == ".zst";
+  const bool compressed =
+      extension == ".gz" || extension == ".bz2" || extension == ".xz" || extension == ".zst";
   return compressed ? asciiLower(path.stem().extension().string()) : extension;
 }
 
@@ -112,7 +115,9 @@ bool isUtf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
   for (size_t at = 0; at < text.size();) {
     utf8proc_int32_t character = 0;
-    const auto length = bytes[at] < 0x80 ? 1 : utf8proc_iterate(bytes + at, static_cast<ssize_t>(text.size() - at), &character);
+    const auto length =
+        bytes[at] < 0x80 ? 1
+                         : utf8proc_iterate(bytes + at, static_cast<ssize_t>(text.size() - at), &character);
     if (length < 0) return false;
     at += static_cast<size_t>(length);
   }

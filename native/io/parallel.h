@@ -30,11 +30,11 @@ void runPipeline(const Next& next, const Work& work, const Consume& consume) {
   };
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): an empty item stops the flow
   const auto transform = [&](Item item) { return work(*item); };
-  tbb::parallel_pipeline(
-      2 * threadCount() + 2,
-      tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, read) &
-          tbb::make_filter<Item, Result>(tbb::filter_mode::parallel, transform) &
-          tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order, [&](Result result) { consume(result); }));
+  tbb::parallel_pipeline(2 * threadCount() + 2,
+                         tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, read) &
+                             tbb::make_filter<Item, Result>(tbb::filter_mode::parallel, transform) &
+                             tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order,
+                                                            [&](Result result) { consume(result); }));
 }
 
 }  // namespace kenning

@@ -32,9 +32,9 @@ void Progress::update(double fraction) {
   if (now - shownAt_ < (terminal ? 0.25 : 20)) return;
   shownAt_ = now;
   fraction = std::min(fraction, 1.0);
-  const std::string state =
-      fraction > 0 ? fmt::format("{:.0f}%, about {} left", 100 * fraction, formatDuration(now / fraction - now))
-                   : fmt::format("{} so far", formatDuration(now));
+  const std::string state = fraction > 0 ? fmt::format("{:.0f}%, about {} left", 100 * fraction,
+                                                       formatDuration(now / fraction - now))
+                                         : fmt::format("{} so far", formatDuration(now));
   fmt::print(stderr, "{}  {}: {}{}", terminal ? kClearLine : "", task_, state, terminal ? "" : "\n");
 }
 

@@ -15,7 +15,9 @@ namespace kenning {
 struct StringHash {
   using is_transparent = void;
   using is_avalanching = void;
-  uint64_t operator()(std::string_view text) const { return ankerl::unordered_dense::hash<std::string_view>{}(text); }
+  uint64_t operator()(std::string_view text) const {
+    return ankerl::unordered_dense::hash<std::string_view>{}(text);
+  }
 };
 
 /// These iterate in order of insertion, so what is built from them is repeatable.
@@ -37,7 +39,9 @@ std::vector<std::string> commonest(const StringMap<Count>& counts, size_t most, 
   for (const auto& entry : counts) {
     if (entry.second >= least) entries.push_back(&entry);
   }
-  std::ranges::sort(entries, [](auto* a, auto* b) { return std::tie(b->second, a->first) < std::tie(a->second, b->first); });
+  std::ranges::sort(entries, [](auto* a, auto* b) {
+    return std::tie(b->second, a->first) < std::tie(a->second, b->first);
+  });
   std::vector<std::string> keys;
   for (size_t i = 0; i < std::min(most, entries.size()); ++i) keys.push_back(entries[i]->first);
   return keys;
@@ -50,7 +54,8 @@ inline std::string_view trim(std::string_view text, std::string_view blanks = " 
 
 inline std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
-  for (size_t at = 0; (at = text.find(separator)) != std::string_view::npos; text.remove_prefix(at + separator.size())) {
+  for (size_t at = 0; (at = text.find(separator)) != std::string_view::npos;
+       text.remove_prefix(at + separator.size())) {
     parts.push_back(text.substr(0, at));
   }
   parts.push_back(text);

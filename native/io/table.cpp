@@ -19,19 +19,23 @@ size_t closingQuote(std::string_view text, std::string_view separator) {
   for (size_t at = 1; (at = text.find('"', at)) != std::string_view::npos; at += 2) {
     const std::string_view after = text.substr(at + 1);
     if (after.starts_with('"')) continue;
-    return after.starts_with(separator) || trim(after, " ").empty() || trim(after, " ").starts_with(separator) ? at : 0;
+    return after.starts_with(separator) || trim(after, " ").empty() || trim(after, " ").starts_with(separator)
+               ? at
+               : 0;
   }
   return std::string_view::npos;
 }
 
-/// Splits as RFC 4180 does. Empty if a quoted cell goes on in the next line. Tab-separated files often hold stray
-/// quotes, so there a quote never spans cells or lines.
+/// Splits as RFC 4180 does. Empty if a quoted cell goes on in the next line. Tab-separated files often hold
+/// stray quotes, so there a quote never spans cells or lines.
 std::optional<Row> splitRow(std::string_view line, std::string_view separator) {
   const bool csv = separator == "," || separator == ";";
   Row row;
   while (true) {
     line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
-    const size_t close = line.starts_with('"') ? closingQuote(csv ? line : line.substr(0, line.find(separator)), separator) : 0;
+    const size_t close = line.starts_with('"')
+                             ? closingQuote(csv ? line : line.substr(0, line.find(separator)), separator)
+                             : 0;
     if (close == std::string_view::npos && csv) return std::nullopt;
     const bool quoted = close != 0 && close != std::string_view::npos;
     const size_t end = line.find(separator, quoted ? close : 0);
@@ -49,7 +53,8 @@ std::pair<size_t, double> commonWidth(std::string_view sample, std::string_view 
   std::map<size_t, double> rowsOfWidth;
   double rows = 0;
   std::string record;
-  for (size_t end = 0; !sample.empty() && rows < 200; sample.remove_prefix(std::min(end + 1, sample.size()))) {
+  for (size_t end = 0; !sample.empty() && rows < 200;
+       sample.remove_prefix(std::min(end + 1, sample.size()))) {
     end = std::min(sample.find_first_of("\r\n"), sample.size());
     const auto row = splitRow(record.append(trim(sample.substr(0, end), " ")), separator);
     if (!row) continue;
@@ -72,7 +77,8 @@ TableReader::TableReader(Input& input) : input_(input), separator_(kSeparators[0
   for (const std::string_view separator : kSeparators) {
     if (separator == " " && (width_ > 1 || contentExtension(input.name()).ends_with("sv"))) break;
     const auto [width, share] = commonWidth(sample, separator);
-    if (share > bestShare) std::tie(separator_, width_, bestShare) = std::tuple(separator, width, share + 0.2);
+    if (share > bestShare)
+      std::tie(separator_, width_, bestShare) = std::tuple(separator, width, share + 0.2);
   }
   if (width_ == 1 && contentExtension(input.name()) == ".csv") separator_ = ",";
 }
@@ -104,7 +110,9 @@ ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input),
   width_ = header.size();
   if (width_ == 1 && name.empty()) return;
   column_ = static_cast<size_t>(std::ranges::find(header, wanted, asciiLower) - header.begin());
-  if (column_ == width_) input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted, fmt::join(header, ", ")));
+  if (column_ == width_)
+    input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted,
+                           fmt::join(header, ", ")));
 }
 
 std::optional<std::string> ColumnReader::next() {
@@ -113,7 +121,9 @@ std::optional<std::string> ColumnReader::next() {
   while (row->size() > width_ && row->back().empty()) row->pop_back();
   if (width_ == 1) return fmt::to_string(fmt::join(*row, std::string(table_.separator()) + " "));
   if (row->size() > width_) {
-    input_.fail(fmt::format("found {} cells under {} headings. Put quotes round text that holds the separator", row->size(), width_));
+    input_.fail(
+        fmt::format("found {} cells under {} headings. Put quotes round text that holds the separator",
+                    row->size(), width_));
   }
   return column_ < row->size() ? std::move((*row)[column_]) : "";
 }
@@ -131,8 +141,8 @@ std::string textCell(std::string_view text) {
     cell += c == '\t' || c == '\n' || c == '\r' ? ' ' : c;
   }
   // Commas and semicolons are quoted too, since a spreadsheet may split at them and find a formula after.
-  const bool risky = cell.find('"') != std::string::npos ||
-                     (cell.find_first_of(",;") != std::string::npos && cell.find_first_of("=+-@") != std::string::npos);
+  const bool risky = cell.find('"') != std::string::npos || (cell.find_first_of(",;") != std::string::npos &&
+                                                             cell.find_first_of("=+-@") != std::string::npos);
   return risky ? '"' + cell + '"' : cell;
 }
 

@@ -10,8 +10,8 @@ namespace kenning {
 
 using Row = std::vector<std::string>;
 
-/// Rows of a table whose separator (tab, "|||", semicolon, comma, "|" or spaces) is found from its first lines.
-/// Empty rows, and title lines above the table, are passed over.
+/// Rows of a table whose separator (tab, "|||", semicolon, comma, "|" or spaces) is found from its first
+/// lines. Empty rows, and title lines above the table, are passed over.
 class TableReader {
  public:
   explicit TableReader(Input& input);

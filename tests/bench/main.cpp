@@ -36,8 +36,9 @@ void timeSkipGram(const Path& tokens, const Path& output, uint32_t epochs) {
   forEachLine(tokens, [&](const auto& words) {
     for (bool first = true; const std::string_view word : words) {
       const auto found = vocabulary.find(word);
-      block.push_back({.word = found == vocabulary.end() ? kNone : static_cast<uint32_t>(found - vocabulary.begin()),
-                       .startsParagraph = std::exchange(first, false)});
+      block.push_back(
+          {.word = found == vocabulary.end() ? kNone : static_cast<uint32_t>(found - vocabulary.begin()),
+           .startsParagraph = std::exchange(first, false)});
     }
     if (block.size() > 25'000) writer.add(encodedBlock(std::exchange(block, {})));
   });
@@ -47,7 +48,8 @@ void timeSkipGram(const Path& tokens, const Path& output, uint32_t epochs) {
   fmt::print("{}\n", stopwatch.seconds());
   std::string file = fmt::format("{} {}\n", vectors.cols(), vectors.rows());
   for (Index i = 0; const std::string& word : vocabulary) {
-    file += fmt::format("{} {}\n", word, asBytes(std::span(vectors.col(i++).data(), static_cast<size_t>(vectors.rows()))));
+    file += fmt::format("{} {}\n", word,
+                        asBytes(std::span(vectors.col(i++).data(), static_cast<size_t>(vectors.rows()))));
   }
   writeFile(output, file);
   std::filesystem::remove(blocks);
@@ -57,7 +59,8 @@ void timeSkipGram(const Path& tokens, const Path& output, uint32_t epochs) {
 void timeNeighbors(BuildInputs inputs, const Path& output) {
   Build build(std::move(inputs));
   const CountRecipe& settings = build.inputs().recipe.apt;
-  const NumberedRows rows(weighCounts(build.counts(CountKind::Typed, settings), build.lexis().words.size(), settings, false, build.inputs().memory));
+  const NumberedRows rows(weighCounts(build.counts(CountKind::Typed, settings), build.lexis().words.size(),
+                                      settings, false, build.inputs().memory));
   const Stopwatch stopwatch;
   const NeighborLists nearest = sparseNeighbors(rows, [](uint32_t) { return 100; });
   fmt::print("{}\n", stopwatch.seconds());
@@ -77,7 +80,8 @@ void addTimings(CLI::App& app) {
   skipGram.add_option("--epochs", *epochs);
   runOnThreads(skipGram, [=] { timeSkipGram((*files)[0], (*files)[1], *epochs); });
 
-  CLI::App& neighbors = *app.add_subcommand("neighbors", "Print the seconds that all-pairs sparse neighbours take");
+  CLI::App& neighbors =
+      *app.add_subcommand("neighbors", "Print the seconds that all-pairs sparse neighbours take");
   const auto options = std::make_shared<BuildOptions>(neighbors);
   neighbors.add_option("-o", (*files)[1])->required();
   runOnThreads(neighbors, [=] { timeNeighbors(options->inputsFor((*files)[1]), (*files)[1]); });
@@ -86,7 +90,8 @@ void addTimings(CLI::App& app) {
 }  // namespace
 }  // namespace kenning
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
+int main(int argc,
+         char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
   CLI::App app;
   app.require_subcommand(1);
   kenning::addTimings(app);

@@ -22,7 +22,6 @@ const ROWS = [
   ['RELPRON dev', 'relpron.dev', 'map'],
   ['Reddy 2011', 'reddy2011.txt', 'spearman'],
   ['Turney 2012', 'turney2012-train.txt', 'accuracy'],
-  ['STS-B train', 'sts-train.csv', 'spearman'],
 ];
 
 export async function quality(names = Object.keys(systems)) {
@@ -34,12 +33,21 @@ export async function quality(names = Object.keys(systems)) {
       const texts = kenning(['eval', inData('eval', file), '--list-texts']);
       const embed = async () => {
         system ??= await systems[name](read);
-        return Buffer.concat((await system.embedAll(JSON.parse(texts))).map((vector) => Buffer.from(Float32Array.from(vector).buffer)));
+        return Buffer.concat(
+          (await system.embedAll(JSON.parse(texts))).map((vector) =>
+            Buffer.from(Float32Array.from(vector).buffer),
+          ),
+        );
       };
       // The rivals do not change, and take minutes.
       if (name === 'kenning') writeFileSync(inWork('vectors/kenning'), await embed());
-      const vectors = name === 'kenning' ? inWork('vectors/kenning') : await cached(`vectors/${name}-${digest(texts)}`, embed);
-      const report = JSON.parse(kenning(['eval', inData('eval', file), '--embeddings', vectors, '--resamples', '0', '--json']));
+      const vectors =
+        name === 'kenning'
+          ? inWork('vectors/kenning')
+          : await cached(`vectors/${name}-${digest(texts)}`, embed);
+      const report = JSON.parse(
+        kenning(['eval', inData('eval', file), '--embeddings', vectors, '--resamples', '0', '--json']),
+      );
       rows[i].push(report.scores.all[measure].value.toFixed(3));
     }
   }

@@ -4,7 +4,21 @@ import { calls, scale } from './scale.js';
 import { search, size, speed } from './speed.js';
 import { commandLine, kober, neighbors, skipGram, wiki, zhao } from './training.js';
 
-const benchmarks = { size, quality, speed, search, calls, scale, 'command-line': commandLine, 'skip-gram': skipGram, wiki, neighbors, domain, kober, zhao };
+const benchmarks = {
+  size,
+  quality,
+  speed,
+  search,
+  calls,
+  scale,
+  'command-line': commandLine,
+  'skip-gram': skipGram,
+  wiki,
+  neighbors,
+  domain,
+  kober,
+  zhao,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : ['size', 'quality', 'speed'];
 if (!names.every((name) => Object.hasOwn(benchmarks, name))) {

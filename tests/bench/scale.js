@@ -26,12 +26,25 @@ async function listCosts(open, texts) {
   let index;
   const costs = {
     'embedAll (µs a text)': await microsEach(texts.length, () => model.embedAll(texts)),
-    'createIndex (µs a text)': await microsEach(texts.length, async () => (index = await model.createIndex(texts))),
-    ...(startHeap && { 'index heap, less its texts (bytes a text)': (model.heapBytes - startHeap - texts.join('').length) / texts.length }),
-    'search (µs)': await inTurn(texts.slice(0, 200).map((text) => text.split(' ').reverse().join(' ')), (text) => index.search(text)),
+    'createIndex (µs a text)': await microsEach(
+      texts.length,
+      async () => (index = await model.createIndex(texts)),
+    ),
+    ...(startHeap && {
+      'index heap, less its texts (bytes a text)':
+        (model.heapBytes - startHeap - texts.join('').length) / texts.length,
+    }),
+    'search (µs)': await inTurn(
+      texts.slice(0, 200).map((text) => text.split(' ').reverse().join(' ')),
+      (text) => index.search(text),
+    ),
     'duplicates (µs a text)': await microsEach(texts.length, () => index.duplicates()),
-    'save and loadIndex (µs a text)': await microsEach(texts.length, async () => model.loadIndex(await index.save())),
-    'rank, best 10 (µs a text)': await microsEach(texts.length, () => model.rank('win battle', texts, { limit: 10 })),
+    'save and loadIndex (µs a text)': await microsEach(texts.length, async () =>
+      model.loadIndex(await index.save()),
+    ),
+    'rank, best 10 (µs a text)': await microsEach(texts.length, () =>
+      model.rank('win battle', texts, { limit: 10 }),
+    ),
   };
   await model.dispose();
   return costs;
@@ -52,10 +65,16 @@ async function commandCosts(texts) {
 export async function scale() {
   const texts = await distinctTexts(SIZES.at(-1), 2, 3);
   const rows = [];
-  for (const [name, costsOf] of [['JavaScript', (part) => listCosts(load, part)], ['worker', (part) => listCosts(loadInWorker, part)], ['command line', commandCosts]]) {
+  for (const [name, costsOf] of [
+    ['JavaScript', (part) => listCosts(load, part)],
+    ['worker', (part) => listCosts(loadInWorker, part)],
+    ['command line', commandCosts],
+  ]) {
     const columns = [];
     for (const size of SIZES) columns.push(await costsOf(texts.slice(0, size)));
-    rows.push(...Object.keys(columns[0]).map((work) => [`${name}: ${work}`, ...columns.map((costs) => costs[work])]));
+    rows.push(
+      ...Object.keys(columns[0]).map((work) => [`${name}: ${work}`, ...columns.map((costs) => costs[work])]),
+    );
   }
   printTable(['Work', ...SIZES], rows);
 }
@@ -66,8 +85,12 @@ export async function calls() {
   const models = [await load(file), await loadInWorker(file)];
   const rows = [];
   for (const method of ['auto', 'apt-union', 'apt-intersection', 'window-add', 'window-multiply']) {
-    const cases = [['similarity', phrases, (model, a, b) => model.similarity(a, b, { method })], ['neighbors', phrases.slice(0, 60), (model, a) => model.neighbors(a, { method })]];
-    if (method === 'apt-intersection') cases.push(['explain', phrases.slice(0, 200), (model, a, b) => model.explain(a, b, { limit: 20 })]);
+    const cases = [
+      ['similarity', phrases, (model, a, b) => model.similarity(a, b, { method })],
+      ['neighbors', phrases.slice(0, 60), (model, a) => model.neighbors(a, { method })],
+    ];
+    if (method === 'apt-intersection')
+      cases.push(['explain', phrases.slice(0, 200), (model, a, b) => model.explain(a, b, { limit: 20 })]);
     for (const [name, texts, call] of cases) {
       const row = [`${name}, ${method}`];
       for (const model of models) {
@@ -80,5 +103,8 @@ export async function calls() {
   printTable(['Call (µs)', 'Direct', 'Worker'], rows);
   const plain = await load();
   plain.embedAll(phrases);
-  printTable(['Model', 'File', 'Heap'], [plain, models[0]].map(({ info, heapBytes }) => [info.name, info.bytes, heapBytes]));
+  printTable(
+    ['Model', 'File', 'Heap'],
+    [plain, models[0]].map(({ info, heapBytes }) => [info.name, info.bytes, heapBytes]),
+  );
 }

@@ -7,7 +7,8 @@ import { inRoot, kenning, run } from '../support/paths.js';
 export const benchProgram = inRoot('build/bin/kenning_bench');
 
 export function inData(...parts) {
-  if (!process.env.KENNING_DATA) throw new Error('set KENNING_DATA to the data folder that docs/benchmarks.md describes');
+  if (!process.env.KENNING_DATA)
+    throw new Error('set KENNING_DATA to the data folder that docs/benchmarks.md describes');
   return join(process.env.KENNING_DATA, ...parts);
 }
 
@@ -31,7 +32,11 @@ export const digest = (text) => createHash('sha256').update(text).digest('hex').
 
 /** Lower-case words between spaces, a paragraph on each line: about 20 million words. */
 export const tokenFile = () =>
-  cached('tokens.txt', () => kenning(['extract', inData('wikipedia/linked')]).toLowerCase().replace(/[^a-z\n]+/g, ' '));
+  cached('tokens.txt', () =>
+    kenning(['extract', inData('wikipedia/linked')])
+      .toLowerCase()
+      .replace(/[^a-z\n]+/g, ' '),
+  );
 
 /** Distinct runs of words from the corpus, so that no cache helps anyone. Names and rare words are among them. */
 export async function distinctTexts(count, shortest, longest) {
@@ -67,6 +72,12 @@ export function secondsOf(action) {
 }
 
 export function printTable(header, rows) {
-  const cell = (value) => (typeof value === 'number' ? Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 4 }) : value);
-  console.log([header, header.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n'), '\n');
+  const cell = (value) =>
+    typeof value === 'number'
+      ? Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 4 })
+      : value;
+  console.log(
+    [header, header.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n'),
+    '\n',
+  );
 }

@@ -11,35 +11,59 @@ import { distinctTexts, printTable } from './settings.js';
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 function printRatios(title, rows) {
-  printTable([title, 'Kenning', 'Rival', 'Which', 'Times faster'], rows.map((row) => [...row, row[2] / row[1]]));
+  printTable(
+    [title, 'Kenning', 'Rival', 'Which', 'Times faster'],
+    rows.map((row) => [...row, row[2] / row[1]]),
+  );
 }
 
 async function coldRows(start) {
   const times = { kenning: [], minilm: [], sum: [] };
   for (let round = 0; round < 5; round++) for (const name in times) times[name].push(await start(name));
-  return [['minilm', 'MiniLM'], ['sum', 'plain sum']].map(([name, label]) => ['import to first score (ms)', median(times.kenning), median(times[name]), label]);
+  return [
+    ['minilm', 'MiniLM'],
+    ['sum', 'plain sum'],
+  ].map(([name, label]) => ['import to first score (ms)', median(times.kenning), median(times[name]), label]);
 }
 
 /** Calls one of cases.js's functions in a new page. `null` stands for its `read`. */
 async function inChromium(action) {
-  const origin = await serveFolder(root, { intercept: (path, _, response) => path === '/' && response.end('<!doctype html>') });
+  const origin = await serveFolder(root, {
+    intercept: (path, _, response) => path === '/' && response.end('<!doctype html>'),
+  });
   const browser = await launchChromium();
   await action(async (name, ...args) => {
     const { page } = await openPage(browser, origin);
-    return page.evaluate(async ([name, json]) => {
-      const read = async (path) => new Uint8Array(await (await fetch(`/${path}`)).arrayBuffer());
-      return (await import('/tests/bench/cases.js'))[name](...JSON.parse(json).map((arg) => arg ?? read));
-    }, [name, JSON.stringify(args)]).finally(() => page.context().close());
+    return page
+      .evaluate(
+        async ([name, json]) => {
+          const read = async (path) => new Uint8Array(await (await fetch(`/${path}`)).arrayBuffer());
+          return (await import('/tests/bench/cases.js'))[name](...JSON.parse(json).map((arg) => arg ?? read));
+        },
+        [name, JSON.stringify(args)],
+      )
+      .finally(() => page.context().close());
   }).finally(() => browser.close());
 }
 
 export async function speed() {
   await prepareRivals();
   const [phrases, sentences] = [await distinctTexts(200_000, 2, 3), await distinctTexts(10_000, 15, 15)];
-  const script = (name) => `import { coldStart } from './cases.js'; import { read } from './rival-files.js'; console.log(await coldStart('${name}', read));`;
-  const cold = await coldRows((name) => Number(run('node', ['--input-type=module', '-e', script(name)], { cwd: inRoot('tests/bench') })));
-  await inChromium(async (call) => printRatios('Chromium', [...(await call('embedding', null, phrases, sentences)), ...(await coldRows((name) => call('coldStart', name, null)))]));
-  printRatios(`Node ${process.versions.node}`, [...(await cases.embedding(read, phrases, sentences)), ...cold]);
+  const script = (name) =>
+    `import { coldStart } from './cases.js'; import { read } from './rival-files.js'; console.log(await coldStart('${name}', read));`;
+  const cold = await coldRows((name) =>
+    Number(run('node', ['--input-type=module', '-e', script(name)], { cwd: inRoot('tests/bench') })),
+  );
+  await inChromium(async (call) =>
+    printRatios('Chromium', [
+      ...(await call('embedding', null, phrases, sentences)),
+      ...(await coldRows((name) => call('coldStart', name, null))),
+    ]),
+  );
+  printRatios(`Node ${process.versions.node}`, [
+    ...(await cases.embedding(read, phrases, sentences)),
+    ...cold,
+  ]);
 }
 
 export async function search() {
@@ -50,7 +74,19 @@ export async function search() {
 }
 
 export function size() {
-  const gzipped = (...files) => files.reduce((sum, file) => sum + gzipSync(readFileSync(inRoot(file)), { level: 9 }).length, 0);
-  const runtime = gzipped(...readdirSync(inRoot('dist'), { recursive: true }).filter((file) => /\.(js|wasm)$/.test(file)).map((file) => `dist/${file}`));
-  printTable(['Files', 'Bytes, gzip'], [['JavaScript and wasm', runtime], ['with en.kenning', runtime + gzipped('models/en.kenning')], ['en-full.kenning', gzipped('models/en-full.kenning')]].map((row) => row.map(String)));
+  const gzipped = (...files) =>
+    files.reduce((sum, file) => sum + gzipSync(readFileSync(inRoot(file)), { level: 9 }).length, 0);
+  const runtime = gzipped(
+    ...readdirSync(inRoot('dist'), { recursive: true })
+      .filter((file) => /\.(js|wasm)$/.test(file))
+      .map((file) => `dist/${file}`),
+  );
+  printTable(
+    ['Files', 'Bytes, gzip'],
+    [
+      ['JavaScript and wasm', runtime],
+      ['with en.kenning', runtime + gzipped('models/en.kenning')],
+      ['en-full.kenning', gzipped('models/en-full.kenning')],
+    ].map((row) => row.map(String)),
+  );
 }

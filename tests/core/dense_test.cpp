@@ -26,7 +26,8 @@ TEST_CASE("stored vectors keep their directions, better with more bits") {
   Random random(1);
   Matrix vectors = randomMatrix(50, 3, 1, random);
   normalizeColumns(vectors);
-  const OwnedContainer file = sectionOf([&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(50), {1, 1, 1}, out); });
+  const OwnedContainer file =
+      sectionOf([&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(50), {1, 1, 1}, out); });
   SectionReader section = file->open("test");
   const VectorTable table(section, 50);
   Vector decoded(64);
@@ -59,7 +60,9 @@ TEST_CASE("a mark turns a vector by its angle, and keeps cosines under the same 
 
 TEST_CASE("Algorithm 1 on a case worked on paper") {
   const Matrix start{{1, 0, 1}, {0, 1, 1}};
-  const auto others = [](uint32_t word) { return std::vector<Scored>{{(word + 1) % 3, 1}, {(word + 2) % 3, 1}}; };
+  const auto others = [](uint32_t word) {
+    return std::vector<Scored>{{(word + 1) % 3, 1}, {(word + 2) % 3, 1}};
+  };
   const auto enriched = [&](std::optional<float> alpha, bool online) {
     Plane plane{start};
     enrich(plane, others, alpha, online);
@@ -82,7 +85,9 @@ TEST_CASE("bestOf agrees with a full sort") {
   for (float& score : scores) score = static_cast<float>(random.below(40));
   const auto all = bestOf(scores, SIZE_MAX, -1);
   REQUIRE(std::ranges::is_sorted(all, std::greater(), &Scored::score));
-  for (const size_t limit : {0, 1, 7, 299}) CHECK(std::ranges::equal(bestOf(scores, limit, -1), std::span(all).first(limit), {}, &Scored::id, &Scored::id));
+  for (const size_t limit : {0, 1, 7, 299})
+    CHECK(std::ranges::equal(bestOf(scores, limit, -1), std::span(all).first(limit), {}, &Scored::id,
+                             &Scored::id));
 }
 
 TEST_CASE("a skip-gram update is the textbook one, for any number of rows") {

@@ -4,7 +4,8 @@
 namespace kenning::testing {
 namespace {
 
-constexpr NetworkShape kShape{.rows = 12, .embedding = 16, .hidden = 16, .layers = 2, .pair = 16, .tags = 3, .labels = 2};
+constexpr NetworkShape kShape{
+    .rows = 12, .embedding = 16, .hidden = 16, .layers = 2, .pair = 16, .tags = 3, .labels = 2};
 
 LabelledToken token(uint16_t row, uint8_t tag, uint8_t label, uint8_t head) {
   LabelledToken labelled{{}, tag, label, head};
@@ -17,7 +18,8 @@ SentenceBatch oneSentence() { return {1, {token(1, 0, 1, 1), token(2, 1, 0, 1), 
 }  // namespace
 
 TEST_CASE("a layer computes a case worked on paper") {
-  const OwnedContainer file = sectionOf([](ContainerWriter& out) { writeLayer(Matrix{{1, -1}, {0.5, 0}}, Vector{{10, 20}}, out); });
+  const OwnedContainer file =
+      sectionOf([](ContainerWriter& out) { writeLayer(Matrix{{1, -1}, {0.5, 0}}, Vector{{10, 20}}, out); });
   SectionReader section = file->open("test");
   const Layer layer(section, 2, 2);
   const std::array<int16_t, 6> inputs = {3, 1, 0, 4, -2, -2};
@@ -36,8 +38,10 @@ TEST_CASE("the parser's gradient agrees with finite differences") {
   NetworkWeights gradient(kShape);
   NetworkWeights unused(kShape);
   weights.addGradient(batch, 0, random, gradient);
-  for (const NetworkWeights::View* part : {&weights.embeddings, &weights.grus[0].recurrent.weights, &weights.grus[1].input.weights, &weights.grus[3].recurrent.biases,
-                                           &weights.pairParts.weights, &weights.distances, &weights.arcWeights, &weights.labels.weights}) {
+  for (const NetworkWeights::View* part :
+       {&weights.embeddings, &weights.grus[0].recurrent.weights, &weights.grus[1].input.weights,
+        &weights.grus[3].recurrent.biases, &weights.pairParts.weights, &weights.distances,
+        &weights.arcWeights, &weights.labels.weights}) {
     const Index first = part->data() - weights.all.data();
     Index steepest = 0;
     gradient.all.segment(first, part->size()).cwiseAbs().maxCoeff(&steepest);
@@ -71,7 +75,9 @@ TEST_CASE("the 8-bit network repeats what its floating-point twin learned") {
   std::vector<int32_t> arcs;
   network.encode(features, state);
   network.scoreArcs(state, arcs);
-  const auto best = [](auto scores) { return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin()); };
+  const auto best = [](auto scores) {
+    return static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
+  };
   for (size_t i = 0; i < 3; ++i) {
     CHECK(best(network.tagScores(state, i)) == i);
     CHECK(best(std::span(arcs).subspan(3 * i, 3)) == 1);

@@ -1,5 +1,5 @@
-#include "support/testing.h"
 #include "search/duplicates.h"
+#include "support/testing.h"
 
 namespace kenning::testing {
 namespace {
@@ -26,7 +26,8 @@ TEST_CASE("a large store finds planted neighbours and duplicates, and forgets wh
   const Matrix vectors = randomMatrix(kWidth, 4200, 1, random);
   VectorStore store(kWidth);
   for (const auto& column : vectors.colwise()) add(store, column);
-  for (const Index original : {7, 7, 3000}) add(store, vectors.col(original) + randomMatrix(kWidth, 1, 0.2F, random));
+  for (const Index original : {7, 7, 3000})
+    add(store, vectors.col(original) + randomMatrix(kWidth, 1, 0.2F, random));
   Vector query = vectors.col(7).normalized();
   const auto idsFound = [&] {
     std::vector<uint32_t> ids;

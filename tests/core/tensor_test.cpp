@@ -28,7 +28,9 @@ struct ToyLanguage {
     random.shuffle(triples);
   }
 
-  [[nodiscard]] TensorData data() const { return {vectors, std::span(triples).first(52), std::span(triples).last(12)}; }
+  [[nodiscard]] TensorData data() const {
+    return {vectors, std::span(triples).first(52), std::span(triples).last(12)};
+  }
 
   [[nodiscard]] float heldOutCosine(const TensorWeights& weights) const {
     return measureFit(composeAll(weights, vectors, data().heldOut), vectors, data().heldOut, vectors).cosine;
@@ -56,8 +58,10 @@ TEST_CASE("the low-rank form equals the full tensor of equations 2 and 4") {
   const Matrix xy = unitVectors(5, 2, random);
   const Vector z = weights.apply(xy.col(0), xy.col(1));
   for (Index i = 0; i < 5; ++i) {
-    const Matrix slice = weights.u.middleRows(2 * i, 2).transpose() * weights.v.middleRows(2 * i, 2) + Matrix::Identity(5, 5);
-    CHECK(z[i] == near(xy.col(0).dot(slice * xy.col(1)) + weights.m.row(i).dot(xy.col(0)) + weights.n.row(i).dot(xy.col(1))));
+    const Matrix slice =
+        weights.u.middleRows(2 * i, 2).transpose() * weights.v.middleRows(2 * i, 2) + Matrix::Identity(5, 5);
+    CHECK(z[i] == near(xy.col(0).dot(slice * xy.col(1)) + weights.m.row(i).dot(xy.col(0)) +
+                       weights.n.row(i).dot(xy.col(1))));
   }
 }
 
@@ -98,7 +102,9 @@ TEST_CASE("a stored tensor agrees with its weights, also for a word that it has 
       tensor.apply({{words.col(x).data(), 32}, x}, {{words.col(y).data(), 32}, y}, workspace, {z.data(), 32});
       const Vector expected = weights.apply(words.col(x).head(20), words.col(y).head(20)).normalized();
       CHECK(z.head(20).dot(expected) > 0.999);
-      CHECK(Vector(TensorWeights(tensor, 20).apply(words.col(x).head(20), words.col(y).head(20))).normalized().dot(expected) > 0.999);
+      CHECK(Vector(TensorWeights(tensor, 20).apply(words.col(x).head(20), words.col(y).head(20)))
+                .normalized()
+                .dot(expected) > 0.999);
     }
   }
 }
@@ -106,10 +112,12 @@ TEST_CASE("a stored tensor agrees with its weights, also for a word that it has 
 TEST_CASE("each trainer learns a composition that holds for unseen phrases") {
   const ToyLanguage language;
   Random random(1);
-  const TensorSettings published{.form = TensorForm::Sliced, .rank = 2, .epochs = 12, .rate = 0.08F, .penalty = 0};
+  const TensorSettings published{
+      .form = TensorForm::Sliced, .rank = 2, .epochs = 12, .rate = 0.08F, .penalty = 0};
   CHECK(language.heldOutCosine(trainTensorAsPublished(language.data(), published, random)) > 0.9);
   for (const TensorLoss loss : {TensorLoss::Squared, TensorLoss::Contrastive}) {
-    CHECK(language.heldOutCosine(trainTensor(language.data(), {.loss = loss, .rank = 2, .epochs = 10, .rate = 0.02F}, random)) > 0.97);
+    CHECK(language.heldOutCosine(trainTensor(
+              language.data(), {.loss = loss, .rank = 2, .epochs = 10, .rate = 0.02F}, random)) > 0.97);
   }
 }
 
@@ -117,7 +125,8 @@ TEST_CASE("a diverging run stops with advice") {
   const ToyLanguage language;
   Random random(1);
   const TensorSettings wild{.loss = TensorLoss::Squared, .rank = 2, .rate = 1000};
-  CHECK_THROWS_WITH(trainTensorAsPublished(language.data(), wild, random), ContainsSubstring("Lower tensors.rate"));
+  CHECK_THROWS_WITH(trainTensorAsPublished(language.data(), wild, random),
+                    ContainsSubstring("Lower tensors.rate"));
   CHECK_THROWS_WITH(trainTensor(language.data(), wild, random), ContainsSubstring("Lower tensors.rate"));
 }
 

@@ -9,7 +9,8 @@ std::string tokenized(std::string_view text) {
   Tokens tokens;
   english().analyzer.tokenize(text, workspace, tokens);
   std::string joined;
-  for (const Token& token : tokens) joined += (joined.empty() ? "" : (token.startsSentence ? " / " : " ")) + token.form;
+  for (const Token& token : tokens)
+    joined += (joined.empty() ? "" : (token.startsSentence ? " / " : " ")) + token.form;
   return joined;
 }
 
@@ -45,7 +46,8 @@ bool isProjective(std::span<const uint32_t> heads) {
 TEST_CASE("folding removes case, accents and typographic variety") {
   const Folding& folding = english().analyzer.folding();
   CHECK(folding.fold("Caf\u00E9 CAFE\u0301 \uFF23af\u00E9") == "cafe cafe cafe");
-  CHECK(folding.fold("Stra\u00DFe \uFB01n \u201Cit\u2019s\u201D soft\u00ADware") == "strasse fin \"it's\" software");
+  CHECK(folding.fold("Stra\u00DFe \uFB01n \u201Cit\u2019s\u201D soft\u00ADware") ==
+        "strasse fin \"it's\" software");
   CHECK(folding.fold("\uD55C") == folding.fold("\u1112\u1161\u11AB"));
   CHECK(folding.fold("\u0915\u093F") != folding.fold("\u0915"));
   CHECK(folding.fold("a\xFF\xC0\x80z") == "a   z");
@@ -53,10 +55,12 @@ TEST_CASE("folding removes case, accents and typographic variety") {
 
 TEST_CASE("tokens follow the treebank's conventions") {
   CHECK(tokenized("I can't, and she's gone.") == "i ca n't , and she 's gone .");
-  CHECK(tokenized("Mr. Lee left the U.S. today. He cannot stay!") == "mr. lee left the u.s. today . / he can not stay !");
+  CHECK(tokenized("Mr. Lee left the U.S. today. He cannot stay!") ==
+        "mr. lee left the u.s. today . / he can not stay !");
   CHECK(tokenized("a well-known anti-war e-mail") == "a well - known anti-war e-mail");
   CHECK(tokenized("$1,200.50 at 10:30") == "$ 1200.50 at 10:30");
-  CHECK(tokenized("see https://example.org/a?b=1, or a.b@example.org.") == "see https://example.org/a?b=1 , or a.b@example.org .");
+  CHECK(tokenized("see https://example.org/a?b=1, or a.b@example.org.") ==
+        "see https://example.org/a?b=1 , or a.b@example.org .");
   CHECK(tokenized("reset_user_password C++ C#") == "reset user password c++ c#");
   CHECK(tokenized("He said \"Go.\" Then left") == "he said \" go . \" / then left");
 }
@@ -92,7 +96,7 @@ TEST_CASE("fragments get their types") {
   CHECK(read("water bottle").typeAt(0) == PhraseType::NounNoun);
   CHECK(read("small house").typeAt(0) == PhraseType::AdjectiveNoun);
   CHECK(read("light blue").tokens[0].head == 1);
-  CHECK(read("turn on the light").tokens[1].relation == Relation::Particle);
+  CHECK(read("turn off the light").tokens[1].relation == Relation::Particle);
 }
 
 TEST_CASE("a given type overrides the analyzer") {
@@ -104,18 +108,25 @@ TEST_CASE("a given type overrides the analyzer") {
 }
 
 TEST_CASE("a typo is corrected only when that is clearly right") {
-  for (const auto& [typo, word] : {std::pair{"resturant", "restaurant"}, {"pasword", "password"}, {"acknowledg", "acknowledge"}, {"passwrods", "passwords"}}) {
+  for (const auto& [typo, word] : {std::pair{"resturant", "restaurant"},
+                                   {"pasword", "password"},
+                                   {"adress", "address"},
+                                   {"acknowledg", "acknowledge"},
+                                   {"passwrods", "passwords"}}) {
     CHECK(read(typo).tokens[0].form == word);
   }
-  for (const char* word : {"xj900", "zorblax", "qwrt", "restaurants", "\u6771\u4EAC"}) CHECK_FALSE(read(word).tokens[0].corrected);
+  for (const char* word : {"xj900", "zorblax", "qwrt", "restaurants", "\u6771\u4EAC"})
+    CHECK_FALSE(read(word).tokens[0].corrected);
 }
 
 TEST_CASE("every word of any text is in one tree for each sentence") {
-  const std::array<std::string_view, 12> pieces = {"of ", "the ", "dog", " ", ". ", "\u2026", "-", "'s", "\u00BD", "\xFF", "\U0001F600", "not "};
+  const std::array<std::string_view, 12> pieces = {"of ", "the ", "dog",    " ",    ". ",         "\u2026",
+                                                   "-",   "'s",   "\u00BD", "\xFF", "\U0001F600", "not "};
   Random random(5);
   for (int round = 0; round < 60; ++round) {
     std::string text;
-    for (uint32_t count = random.below(round == 0 ? 2000 : 30); count > 0; --count) text += pieces[random.below(pieces.size())];
+    for (uint32_t count = random.below(round == 0 ? 2000 : 30); count > 0; --count)
+      text += pieces[random.below(pieces.size())];
     const Reading reading = read(text);
     size_t opened = 0;
     size_t closed = 0;

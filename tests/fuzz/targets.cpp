@@ -16,7 +16,9 @@ namespace {
 
 constexpr std::string_view kSentence = "The smal dog won't turn on a big hous, e.g. 5kg. Zq\u00E9!";
 
-std::string fixture(const char* name) { return readFile(Path(KENNING_SOURCE) / "tests/fixtures/format-1" / name); }
+std::string fixture(const char* name) {
+  return readFile(Path(KENNING_SOURCE) / "tests/fixtures/format-1" / name);
+}
 
 const Model& tinyModel() {
   static const Model model(fixture("tiny.kenning"));
@@ -27,8 +29,9 @@ void requireScore(float score) {
   if (!(score >= -1 && score <= 1)) std::abort();
 }
 
-/// The input is a list of edits to a sound file: a section, a place and a byte. The checksum is then made right,
-/// so that the edits reach the validator. Most of a model is weights, so half of the places are near a field's start.
+/// The input is a list of edits to a sound file: a section, a place and a byte. The checksum is then made
+/// right, so that the edits reach the validator. Most of a model is weights, so half of the places are near a
+/// field's start.
 std::string edited(const OwnedContainer& file, std::string_view edits) {
   std::vector<std::string> payloads;
   for (const auto& section : file->sections()) payloads.emplace_back(section.payload);
@@ -37,10 +40,13 @@ std::string edited(const OwnedContainer& file, std::string_view edits) {
     const Container::Section& section = file->sections()[edit[0] % payloads.size()];
     SectionReader fields(section.tag, section.payload);
     std::string_view field = fields.text();
-    for (size_t skip = edit[1] % 48; skip > 0 && section.payload.end() - field.end() >= 8; --skip) field = fields.text();
-    const size_t within = edit[3] < 128 ? edit[2] % 24 : (edit[2] + size_t{256} * edit[3]) % (field.size() + 8);
+    for (size_t skip = edit[1] % 48; skip > 0 && section.payload.end() - field.end() >= 8; --skip)
+      field = fields.text();
+    const size_t within =
+        edit[3] < 128 ? edit[2] % 24 : (edit[2] + size_t{256} * edit[3]) % (field.size() + 8);
     std::string& payload = payloads[edit[0] % payloads.size()];
-    payload[(static_cast<size_t>(field.data() - section.payload.data()) - 8 + within) % payload.size()] = static_cast<char>(edit[4]);
+    payload[(static_cast<size_t>(field.data() - section.payload.data()) - 8 + within) % payload.size()] =
+        static_cast<char>(edit[4]);
   }
   ContainerWriter out;
   for (size_t i = 0; i < payloads.size(); ++i) out.copy({file->sections()[i].tag, payloads[i]});
@@ -58,7 +64,9 @@ void query(const Model& model, std::string_view text, size_t choice) {
   for (const Neighbor& neighbor : model.neighbors(text, 1, options)) requireScore(neighbor.score);
   if (sparse) requireScore(model.explain(text, std::nullopt, 3, options).score);
   const auto tokens = model.analyze(text, options);
-  if (!std::ranges::all_of(tokens, [&](const AnalyzedToken& token) { return token.head < std::ssize(tokens); })) std::abort();
+  if (!std::ranges::all_of(tokens,
+                           [&](const AnalyzedToken& token) { return token.head < std::ssize(tokens); }))
+    std::abort();
 }
 
 void fuzzModel(std::string_view input) {
@@ -83,13 +91,16 @@ void fuzzWikitext(std::string_view input) {
   addWikitext(input, prose);
   addExtractedLine(input, prose);
   for (const Paragraph& paragraph : prose) {
-    if (!std::ranges::all_of(paragraph.anchors, [&](auto anchor) { return anchor.end <= paragraph.text.size(); })) std::abort();
+    if (!std::ranges::all_of(paragraph.anchors,
+                             [&](auto anchor) { return anchor.end <= paragraph.text.size(); }))
+      std::abort();
   }
 }
 
 Path asFile(std::string_view input) {
   static const int file = memfd_create("input", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, input.data(), input.size(), 0) != std::ssize(input)) std::abort();
+  if (ftruncate(file, 0) != 0 || pwrite(file, input.data(), input.size(), 0) != std::ssize(input))
+    std::abort();
   return "/proc/self/fd/" + std::to_string(file);
 }
 
@@ -119,11 +130,13 @@ void fuzzTables(std::string_view input) {
 }  // namespace
 }  // namespace kenning
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
+                                      size_t size) {  // NOLINT(readability-identifier-naming)
   using namespace kenning;
   static const std::map<std::string, void (*)(std::string_view)> targets = {
-      {"model", fuzzModel},   {"index", fuzzIndex},     {"analyzer", fuzzAnalyzer}, {"wikitext", fuzzWikitext},
-      {"conllu", fuzzConllu}, {"vectors", fuzzVectors}, {"tables", fuzzTables}};
+      {"model", fuzzModel},       {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer},
+      {"wikitext", fuzzWikitext}, {"conllu", fuzzConllu}, {"vectors", fuzzVectors},
+      {"tables", fuzzTables}};
   static const char* const name = std::getenv("KENNING_FUZZ");
   try {
     targets.at(name != nullptr ? name : "analyzer")({reinterpret_cast<const char*>(data), size});

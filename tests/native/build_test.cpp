@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "support/testing.h"
 #include "build/external_counter.h"
 #include "build/recipe.h"
 #include "build/work_folder.h"
+#include "support/testing.h"
 
 namespace kenning::testing {
 
@@ -33,19 +33,26 @@ TEST_CASE("counts through hundreds of spills equal those in memory, with few fil
 
 TEST_CASE("a recipe reads back what it writes, and names its mistakes") {
   Recipe recipe;
-  recipe.apply("credits = \"a \\\"b\\\"\\nc\"\n[apt.union_neighbors]\nnoun-noun = 7\n[tensors]\nform = \"sliced\"\nrate = 1e-4", "r.toml");
+  recipe.apply(
+      "credits = \"a \\\"b\\\"\\nc\"\n[apt.union_neighbors]\nnoun-noun = 7\n[tensors]\nform = "
+      "\"sliced\"\nrate = 1e-4",
+      "r.toml");
   CHECK((recipe.apt.neighbors[0][1] == 7 && recipe.tensors.form == TensorForm::Sliced));
   Recipe again;
   again.apply(recipe.text(), "again");
   CHECK((again.text() == recipe.text() && again.credits == "a \"b\"\nc"));
-  CHECK_THROWS_WITH(recipe.apply("[skip_gram]\nepocs = 3", "r.toml"), ContainsSubstring("r.toml, line 2") && ContainsSubstring("Did you mean skip_gram.epochs?"));
+  CHECK_THROWS_WITH(
+      recipe.apply("[skip_gram]\nepocs = 3", "r.toml"),
+      ContainsSubstring("r.toml, line 2") && ContainsSubstring("Did you mean skip_gram.epochs?"));
   CHECK_THROWS_WITH(recipe.apply("apt.order = 4", ""), ContainsSubstring("from 1 to 3"));
   CHECK_THROWS_WITH(recipe.apply("seed = \"1\"", ""), ContainsSubstring("whole number"));
 }
 
 TEST_CASE("sizes") {
-  CHECK((parseByteSize("5MB") == 5'000'000 && parseByteSize("1.5 gb") == 1'500'000'000 && parseByteSize("700") == 700));
-  for (const char* text : {"", "MB", "-1MB", "5 parsecs"}) CHECK(codeOf([&] { return parseByteSize(text); }) == "invalid-argument");
+  CHECK((parseByteSize("5MB") == 5'000'000 && parseByteSize("1.5 gb") == 1'500'000'000 &&
+         parseByteSize("700") == 700));
+  for (const char* text : {"", "MB", "-1MB", "5 parsecs"})
+    CHECK(codeOf([&] { return parseByteSize(text); }) == "invalid-argument");
 }
 
 TEST_CASE("a stage runs again only when its key changes or its result is damaged") {
@@ -53,7 +60,9 @@ TEST_CASE("a stage runs again only when its key changes or its result is damaged
   const Path usersFile = folder.file("stage-notes.txt", "mine");
   WorkFolder work(folder.path);
   int runs = 0;
-  const auto run = [&](std::string_view key) { work.result("stage", key, [&](ContainerWriter& out) { out.value(++runs); }); };
+  const auto run = [&](std::string_view key) {
+    work.result("stage", key, [&](ContainerWriter& out) { out.value(++runs); });
+  };
   for (const char* key : {"a", "a", "b"}) run(key);
   CHECK(runs == 2);
   std::filesystem::resize_file(work.fileFor("stage", "b"), 40);

@@ -1,9 +1,9 @@
 #include <ranges>
 
-#include "support/testing.h"
 #include "corpus/corpus.h"
 #include "corpus/vector_file.h"
 #include "corpus/wikitext.h"
+#include "support/testing.h"
 
 namespace kenning::testing {
 namespace {
@@ -13,7 +13,8 @@ std::string shown(const Prose& prose) {
   std::vector<std::string> texts;
   for (const Paragraph& paragraph : prose) {
     std::string& text = texts.emplace_back(paragraph.text);
-    for (const auto& anchor : std::views::reverse(paragraph.anchors)) text.insert(anchor.end, "]").insert(anchor.begin, "[");
+    for (const auto& anchor : std::views::reverse(paragraph.anchors))
+      text.insert(anchor.end, "]").insert(anchor.begin, "[");
   }
   return fmt::to_string(fmt::join(texts, " / "));
 }
@@ -37,10 +38,11 @@ std::string vectorsIn(std::string_view content) {
   const TemporaryFolder folder;
   SkipCounts skipped;
   std::string text;
-  readVectorFile(folder.file("v", content), skipped, [&](std::string_view key, std::span<const float> vector) {
-    text += fmt::format("{}={} ", key, fmt::join(vector, ","));
-    return true;
-  });
+  readVectorFile(folder.file("v", content), skipped,
+                 [&](std::string_view key, std::span<const float> vector) {
+                   text += fmt::format("{}={} ", key, fmt::join(vector, ","));
+                   return true;
+                 });
   for (const auto& [what, count] : skipped) text += fmt::format("({} skipped)", count);
   return text;
 }
@@ -48,25 +50,35 @@ std::string vectorsIn(std::string_view content) {
 std::vector<ConlluSentence> treebankOf(std::initializer_list<std::string_view> idsAndHeads) {
   std::string content;
   for (const std::string_view line : idsAndHeads) {
-    content += fmt::format("{}\tw\tw\tNOUN\t_\t_\t{}\tnsubj:pass\t_\t_\r\n", line.substr(0, line.find(' ')), line.substr(line.find(' ') + 1));
+    content += fmt::format("{}\tw\tw\tNOUN\t_\t_\t{}\tnsubj:pass\t_\t_\r\n", line.substr(0, line.find(' ')),
+                           line.substr(line.find(' ') + 1));
   }
   const TemporaryFolder folder;
   return readTreebank(folder.file("t.conllu", content));
 }
 
 constexpr std::string_view kPages =
-    "<mediawiki><page><title>A</title><ns>0</ns><revision><text>An [[ant]] &amp;amp; a bee.</text></revision></page>"
-    "<page><title>B</title><ns>0</ns><redirect title=\"A\"/><revision><text>#REDIRECT [[A]]</text></revision></page>"
+    "<mediawiki><page><title>A</title><ns>0</ns><revision><text>An [[ant]] &amp;amp; a "
+    "bee.</text></revision></page>"
+    "<page><title>B</title><ns>0</ns><redirect title=\"A\"/><revision><text>#REDIRECT "
+    "[[A]]</text></revision></page>"
     "<page><title>Talk:A</title><ns>1</ns><revision><text>Chat.</text></revision></page>";
 
 }  // namespace
 
 TEST_CASE("wikitext becomes prose with anchors") {
-  CHECK(cleaned("'''Ants''' eat [[aphid]]s and [[Honey (food)|honey dew]].") == "Ants eat [aphids] and [honey dew].");
-  CHECK(cleaned("{{Infobox|a={{b|[[c]]}}}}It has {{formatnum:18}} legs<ref name=x/>, {{convert|5|km|mi}}.<ref>{{cite|x}}</ref>") == "It has 18 legs, 5 km.");
-  CHECK(cleaned("One.\n{| class=x\n| a || {{b|}}\n{|\n| c\n|}\n|}\n\nTwo&nbsp;&ndash; caf&eacute;.") == "One. / Two \u2013 caf\u00E9.");
-  CHECK(cleaned("[[File:a.png|thumb|A [[b]] c]]Text<!-- x --> [http://x.org here].[[Category:Y]][[fr:Z]]__TOC__") == "Text here.");
-  CHECK(cleaned("Paris ({{IPA|x}}) is big.\n==History==\nOld.\n* item\n==References==\nSmith 1990.") == "Paris is big. / Old.");
+  CHECK(cleaned("'''Ants''' eat [[aphid]]s and [[Honey (food)|honey dew]].") ==
+        "Ants eat [aphids] and [honey dew].");
+  CHECK(cleaned("{{Infobox|a={{b|[[c]]}}}}It has {{formatnum:18}} legs<ref name=x/>, "
+                "{{convert|5|km|mi}}.<ref>{{cite|x}}</ref>") == "It has 18 legs, 5 km.");
+  CHECK(cleaned("One.\n{| class=x\n| a || {{b|}}\n{|\n| c\n|}\n|}\n\nTwo&nbsp;&ndash; caf&eacute;.") ==
+        "One. / Two \u2013 caf\u00E9.");
+  CHECK(
+      cleaned(
+          "[[File:a.png|thumb|A [[b]] c]]Text<!-- x --> [http://x.org here].[[Category:Y]][[fr:Z]]__TOC__") ==
+      "Text here.");
+  CHECK(cleaned("Paris ({{IPA|x}}) is big.\n==History==\nOld.\n* item\n==References==\nSmith 1990.") ==
+        "Paris is big. / Old.");
   CHECK(cleaned("Before {{never closed\nAfter.") == "Before / After.");
 }
 
@@ -79,9 +91,13 @@ TEST_CASE("deep or unclosed markup is harmless") {
 }
 
 TEST_CASE("a dump gives its articles, and a cut-off one says how far it got") {
-  CHECK(readAs("d.xml", std::string(kPages) + "</mediawiki>") == "An [ant] & a bee. (2 redirects and pages that are not articles)");
-  CHECK_THROWS_WITH(readAs("d.xml", kPages), ContainsSubstring("cut off") && ContainsSubstring("1 articles") && ContainsSubstring("Talk:A"));
-  CHECK_THROWS_WITH(readAs("d.xml", "<?xml version=\"1.0\"?><rss/>"), ContainsSubstring("not a MediaWiki dump"));
+  CHECK(readAs("d.xml", std::string(kPages) + "</mediawiki>") ==
+        "An [ant] & a bee. (2 redirects and pages that are not articles)");
+  CHECK_THROWS_WITH(readAs("d.xml", kPages), ContainsSubstring("cut off") &&
+                                                 ContainsSubstring("1 articles") &&
+                                                 ContainsSubstring("Talk:A"));
+  CHECK_THROWS_WITH(readAs("d.xml", "<?xml version=\"1.0\"?><rss/>"),
+                    ContainsSubstring("not a MediaWiki dump"));
 }
 
 TEST_CASE("each text format gives the same paragraphs") {
@@ -93,7 +109,8 @@ TEST_CASE("each text format gives the same paragraphs") {
   CHECK(readAs("a.CSV", "Tickets\n\nid,Body\n1,\"One, two.\"\n,\n2,Three.\n", "body") == expected);
   CHECK(readAs("a.csv", "id;text\r\n1;One, two.\r\n2;\"Three.\"\r\n") == expected);
   CHECK(readAs("a.csv", "text\nOne, two.\nThree.\n") == expected);
-  CHECK(readAs("wiki_00", "<doc id=\"1\">\nA <a href=\"x\">neural network</a>s &amp; b\n</doc>\n") == "A [neural networks] & b");
+  CHECK(readAs("wiki_00", "<doc id=\"1\">\nA <a href=\"x\">neural network</a>s &amp; b\n</doc>\n") ==
+        "A [neural networks] & b");
 }
 
 TEST_CASE("what cannot be read is counted or named") {
@@ -124,18 +141,21 @@ TEST_CASE("CoNLL-U ranges and empty nodes add no words, and bad ones name their 
   CHECK((sentence[3].head == 2 && sentence[2].head == kNone && sentence[2].continuesWord));
   CHECK(tokensOf(sentence, english().analyzer.folding())[0].relation == Relation::PassiveSubject);
   CHECK(relationNamed("nmod:poss") == Relation::Nmod);
-  for (const char* range : {"2-2 _", "2-2147483647 _", "73-73 _"}) CHECK_THROWS_WITH(treebankOf({"1 0", range}), ContainsSubstring("line 2"));
+  for (const char* range : {"2-2 _", "2-2147483647 _", "73-73 _"})
+    CHECK_THROWS_WITH(treebankOf({"1 0", range}), ContainsSubstring("line 2"));
   CHECK_THROWS_WITH(treebankOf({"1 2", "2 1"}), ContainsSubstring("cycle"));
   CHECK_THROWS_WITH(treebankOf({"1 5"}), ContainsSubstring("outside"));
 }
 
 TEST_CASE("vector files as other tools write them") {
   CHECK(vectorsIn("2 2\r\na 1 2 \r\nb 3 4 \r\n") == "a=1,2 b=3,4 ");
-  CHECK(vectorsIn("a 1 2\n7 3 4\nnew york 0.5 2\nx\u00A0y 1 1\n") == "a=1,2 7=3,4 new york=0.5,2 x\u00A0y=1,1 ");
+  CHECK(vectorsIn("a 1 2\n7 3 4\nnew york 0.5 2\nx\u00A0y 1 1\n") ==
+        "a=1,2 7=3,4 new york=0.5,2 x\u00A0y=1,1 ");
   CHECK(vectorsIn("3 2\na 1 2\nb 3 4\n") == "a=1,2 b=3,4 (1 skipped)");
   CHECK(vectorsIn("3 2\na 1 2\n  3 4\nb\xD1 5 6\n") == "a=1,2 (2 skipped)");
   const std::array values{0.1F, -2.0F};
-  CHECK(vectorsIn(fmt::format("2 2\na {0}\nb {0}", asBytes(std::span<const float>(values)))) == "a=0.1,-2 b=0.1,-2 ");
+  CHECK(vectorsIn(fmt::format("2 2\na {0}\nb {0}", asBytes(std::span<const float>(values)))) ==
+        "a=0.1,-2 b=0.1,-2 ");
   CHECK_THROWS_WITH(vectorsIn("2 3\na 1 2 3\nb 1 2\n"), ContainsSubstring("line 3"));
   CHECK_THROWS_WITH(vectorsIn("a 1 2\nb nan 2\n"), ContainsSubstring("line 2") && ContainsSubstring("nan"));
   CHECK_THROWS_WITH(vectorsIn("999999999999 300\n"), ContainsSubstring("no vectors"));

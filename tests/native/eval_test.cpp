@@ -1,6 +1,6 @@
-#include "support/testing.h"
 #include "eval/evaluate.h"
 #include "io/table.h"
+#include "support/testing.h"
 
 namespace kenning::testing {
 namespace {
@@ -13,7 +13,9 @@ Benchmark benchmarkOf(std::string_view content, Participants participants = {}) 
 std::string pairsIn(std::string_view content) {
   const Benchmark benchmark = benchmarkOf(content);
   std::string text;
-  for (const auto& [a, b, ratings] : benchmark.pairs) text += fmt::format("{}|{}|{} ", benchmark.texts[a].text, benchmark.texts[b].text, fmt::join(ratings, ","));
+  for (const auto& [a, b, ratings] : benchmark.pairs)
+    text +=
+        fmt::format("{}|{}|{} ", benchmark.texts[a].text, benchmark.texts[b].text, fmt::join(ratings, ","));
   return text;
 }
 
@@ -44,27 +46,33 @@ TEST_CASE("the bootstrap interval of a mean is about two standard errors wide ea
 TEST_CASE("Mitchell and Lapata's verb-object rows give the noun first, and score differently when pooled") {
   CHECK(pairsIn(kRatings) == "pour tea|fill cup|7,3 pour tea|fly kite|1,5 ");
   CHECK(benchmarkOf(kRatings, {2, 2}).pairs[0].ratings == std::vector{3.0});
-  const auto measures = evaluate(benchmarkOf(kRatings), [](uint32_t, uint32_t b) { return b == 1 ? 0.9 : 0.1; }, 0);
+  const auto measures =
+      evaluate(benchmarkOf(kRatings), [](uint32_t, uint32_t b) { return b == 1 ? 0.9 : 0.1; }, 0);
   CHECK(valueOf(measures, "all", "spearman") == near(1));
   // The model's ranks 3.5, 3.5, 1.5, 1.5 against 4, 2, 1, 3.
   CHECK(valueOf(measures, "all", "pooled") == near(2 / std::sqrt(20.0)));
 }
 
 TEST_CASE("a table of pairs reads the same however it was saved") {
-  for (const char* table : {"cat\tdog\t1.5\ntea\tcup\t2\n", "cat-n dog-n 1.5\ntea-n cup-v 2\n", "cat|||dog|||1.5\ntea|||cup|||2",
-                            "\xEF\xBB\xBFMy pairs\r\n\r\nWord1;Word2;Score\r\ncat;dog;1,5\r\n;;\r\n\"tea\";cup;2\r\n",
-                            "pair\tterm1\tterm2\tnote\trelatedness score\nx\tcat\tdog\ty\t1.5\nx\ttea\tcup\ty\t2\n", "uno,dos,tres\ncat,dog,1.5\ntea,cup,2\n"}) {
+  for (const char* table :
+       {"cat\tdog\t1.5\ntea\tcup\t2\n", "cat-n dog-n 1.5\ntea-n cup-v 2\n", "cat|||dog|||1.5\ntea|||cup|||2",
+        "\xEF\xBB\xBFMy pairs\r\n\r\nWord1;Word2;Score\r\ncat;dog;1,5\r\n;;\r\n\"tea\";cup;2\r\n",
+        "pair\tterm1\tterm2\tnote\trelatedness score\nx\tcat\tdog\ty\t1.5\nx\ttea\tcup\ty\t2\n",
+        "uno,dos,tres\ncat,dog,1.5\ntea,cup,2\n"}) {
     CHECK(pairsIn(table) == "cat|dog|1.5 tea|cup|2 ");
   }
   CHECK(pairsIn("\"open\tclose\"\t1\nb\tc\t2\n") == "\"open|close\"|1 b|c|2 ");
-  CHECK_THROWS_WITH(pairsIn("a,b,score\ncat,dog,1\ntea,cup,high\n"), ContainsSubstring("line 3") && ContainsSubstring("high"));
+  CHECK_THROWS_WITH(pairsIn("a,b,score\ncat,dog,1\ntea,cup,high\n"),
+                    ContainsSubstring("line 3") && ContainsSubstring("high"));
   CHECK_THROWS_WITH(pairsIn("cat,dog,1,5\ntea,cup,2,0\n"), ContainsSubstring("more than one column"));
 }
 
 TEST_CASE("a tie is not a right answer") {
   const Benchmark choice = benchmarkOf("a b | c | a | b | d | e | f | g\nh i | j | h | i | d | e | f | g\n");
   CHECK(valueOf(evaluate(choice, [](uint32_t, uint32_t) { return 0.0; }, 0), "all", "accuracy") == 0);
-  CHECK(valueOf(evaluate(choice, [&](uint32_t, uint32_t b) { return choice.texts[b].text == "c" ? 1.0 : 0.0; }, 0), "all", "accuracy") == 0.5);
+  CHECK(valueOf(evaluate(
+                    choice, [&](uint32_t, uint32_t b) { return choice.texts[b].text == "c" ? 1.0 : 0.0; }, 0),
+                "all", "accuracy") == 0.5);
 }
 
 TEST_CASE("a cell never starts a formula or another cell") {

@@ -13,8 +13,12 @@ const CHECK = `
 
 for (const page of ['README.md', 'docs/api.md', 'docs/examples.md']) {
   test(`the examples in ${page} give what they say`, () => {
-    const blocks = [...readFileSync(inRoot(page), 'utf8').matchAll(/```js\n(.*?)```/gs)].map((match) => match[1]);
-    const script = blocks.join('\n').replace(/^(\S.*);\s+\/\/ ([-\d'[{].*|true|false|undefined)$/gm, 'check($1, $2);');
+    const blocks = [...readFileSync(inRoot(page), 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
+      (match) => match[1],
+    );
+    const script = blocks
+      .join('\n')
+      .replace(/^(\S.*);\s+\/\/ ([-\d'[{].*|true|false|undefined)$/gm, 'check($1, $2);');
     assert.match(script, /^check\(/m);
     run('node', ['--input-type=module', '-e', CHECK + script], { cwd: inRoot() });
   });

@@ -10,10 +10,15 @@ import { mixedTexts } from '../support/texts.js';
 
 const tinyFile = inRoot('tests/fixtures/format-1/tiny.kenning');
 const scale = process.env.KENNING_THOROUGH ? 1 : 0.1;
-const inNewNode = (flags, script) => run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], { cwd: inRoot() }).trim();
+const inNewNode = (flags, script) =>
+  run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
+    cwd: inRoot(),
+  }).trim();
 
 test('a model cut at any length, or with any byte changed, is refused in WebAssembly', async () => {
-  const boundary = await Boundary.create(await WebAssembly.compile(readFileSync(inRoot('dist/kenning.wasm'))));
+  const boundary = await Boundary.create(
+    await WebAssembly.compile(readFileSync(inRoot('dist/kenning.wasm'))),
+  );
   const failureOf = (bytes) => boundary.session.load(boundary.setBytes([bytes])).failure;
   const bytes = readFileSync(tinyFile);
   for (let i = 0; i < bytes.length; i++) {
@@ -30,12 +35,22 @@ test('native and WebAssembly give the same tokens, trees and scores', async () =
   const texts = mixedTexts(100_000 * scale, 7);
   for (const method of model.info.methods) {
     const part = method.includes('-') ? texts.slice(0, texts.length * scale) : texts;
-    const input = `a\tb\n${part.filter((_, i) => i % 2).map((text, i) => `${part[2 * i]}\t${text}\n`).join('')}`;
-    const lines = kenning(['similarity', '-m', 'en-full', '--method', method, '--pairs', '-', '--json'], { input }).trim().split('\n');
+    const input = `a\tb\n${part
+      .filter((_, i) => i % 2)
+      .map((text, i) => `${part[2 * i]}\t${text}\n`)
+      .join('')}`;
+    const lines = kenning(['similarity', '-m', 'en-full', '--method', method, '--pairs', '-', '--json'], {
+      input,
+    })
+      .trim()
+      .split('\n');
     assert.equal(lines.length, part.length / 2);
-    for (const { a, b, score } of lines.map((line) => JSON.parse(line))) assert.ok(Math.abs(model.similarity(a, b, { method }) - score) < 1e-4, `${method}: ${a} / ${b}`);
+    for (const { a, b, score } of lines.map((line) => JSON.parse(line)))
+      assert.ok(Math.abs(model.similarity(a, b, { method }) - score) < 1e-4, `${method}: ${a} / ${b}`);
   }
-  const analyses = kenning(['analyze', '--json'], { input: texts.join('\n\n') }).trim().split('\n');
+  const analyses = kenning(['analyze', '--json'], { input: texts.join('\n\n') })
+    .trim()
+    .split('\n');
   texts.forEach((text, i) => assert.deepEqual(model.analyze(text), JSON.parse(analyses[i])));
 });
 
@@ -43,15 +58,16 @@ test('the heap stays flat over mixed calls, some failing', async () => {
   const model = await load(inRoot('models/en-full.kenning'));
   const texts = mixedTexts(1000);
   const index = model.createIndex(texts.slice(0, 50));
-  const round = () => texts.forEach((text, i) => {
-    model.similarity(text, 'dog');
-    model.embed(text, { method: 'add' });
-    index.search(text, { limit: 1 });
-    assert.throws(() => model.embed(text, { method: 'none' }));
-    if (i % 10 === 0) model.rank(text, [model.analyze(text).tokens[0].lemma]);
-    if (i % 200 === 0) model.loadIndex(index.save()).dispose();
-    if (i % 500 === 0) model.explain(text, model.neighbors(text)[0].text, { limit: 3 });
-  });
+  const round = () =>
+    texts.forEach((text, i) => {
+      model.similarity(text, 'dog');
+      model.embed(text, { method: 'add' });
+      index.search(text, { limit: 1 });
+      assert.throws(() => model.embed(text, { method: 'none' }));
+      if (i % 10 === 0) model.rank(text, [model.analyze(text).tokens[0].lemma]);
+      if (i % 200 === 0) model.loadIndex(index.save()).dispose();
+      if (i % 500 === 0) model.explain(text, model.neighbors(text)[0].text, { limit: 3 });
+    });
   round();
   round();
   const heap = model.heapBytes;
@@ -61,24 +77,30 @@ test('the heap stays flat over mixed calls, some failing', async () => {
 });
 
 test('200 loads and disposals leave no memory behind', () => {
-  const growth = inNewNode(['--expose-gc'], `
+  const growth = inNewNode(
+    ['--expose-gc'],
+    `
     const kept = [];
     const used = async () => { gc(); await new Promise((done) => setTimeout(done, 50)); gc(); return process.memoryUsage().rss; };
     const cycle = async (count) => { while (count--) { const model = await load(); kept.push(model, model.createIndex(['a'])); model.dispose(); } };
     await cycle(20);
     const before = await used();
     await cycle(200);
-    console.log(await used() - before);`);
+    console.log(await used() - before);`,
+  );
   // Each model that stayed would add 10 MB.
   assert.ok(Number(growth) < 150e6, growth);
 });
 
 test('running out of heap is an error, and the instance lives on', () => {
-  const log = inNewNode(['--wasm-max-mem-pages=80'], `
+  const log = inNewNode(
+    ['--wasm-max-mem-pages=80'],
+    `
     await load().catch((error) => console.log(error.code));
     const model = await load(${JSON.stringify(tinyFile)});
     const index = model.createIndex(['small dog']);
     try { index.add(Array(200000).fill('a big wooden boat')); } catch (error) { console.log(error.code); }
-    console.log(index.size, index.search('small dog')[0].text);`);
+    console.log(index.size, index.search('small dog')[0].text);`,
+  );
   assert.equal(log, 'out-of-memory\nout-of-memory\n1 small dog');
 });

@@ -15,7 +15,10 @@ test('add, remove, search, save and load', () => {
   assert.deepEqual([index.add('track my parcel'), index.add(['🙂', ''])], [2, [3, 4]]);
   assert.equal(index.search('money back', { limit: 1 })[0].index, 1);
   assert.deepEqual([index.remove(1), index.remove(1), index.remove(99), index.size], [true, false, false, 4]);
-  assert.deepEqual(index.search('where is my package', { minScore: 0.3 }).map(({ text, index }) => [text, index]), [['track my parcel', 2]]);
+  assert.deepEqual(
+    index.search('where is my package', { minScore: 0.3 }).map(({ text, index }) => [text, index]),
+    [['track my parcel', 2]],
+  );
   const saved = index.save();
   assert.ok(!Buffer.from(saved).includes('secret'));
   const again = model.loadIndex(saved);
@@ -26,7 +29,10 @@ test('add, remove, search, save and load', () => {
 test('a refused text adds nothing, even from an earlier batch', () => {
   const index = model.createIndex(['first']);
   for (const bad of [null, 'a'.repeat(400_001)]) assert.throws(() => index.add([...mixedTexts(1500), bad]));
-  assert.deepEqual([index.size, index.add('second'), index.search('second', { limit: 1 })[0].text], [1, 1, 'second']);
+  assert.deepEqual(
+    [index.size, index.add('second'), index.search('second', { limit: 1 })[0].text],
+    [1, 1, 'second'],
+  );
 });
 
 test('a large index finds what an exact scan finds, with scores within 0.01', () => {
@@ -51,10 +57,24 @@ test('duplicates joins the pairs that an all-pairs loop finds', () => {
   const vectors = model.embedAll(texts);
   const groups = model.createIndex(texts).duplicates({ minScore: 0.9 });
   const groupOf = new Map(groups.flatMap((group, i) => group.map(({ index }) => [index, i])));
-  const pairs = vectors.flatMap((a, i) => vectors.slice(0, i).flatMap((b, j) => (dot(a, b) > 0.905 ? [[i, j]] : [])));
-  assert.ok(pairs.filter(([i, j]) => !groupOf.has(i) || groupOf.get(i) !== groupOf.get(j)).length < pairs.length / 200);
-  for (const group of groups) assert.ok(group.every((a) => group.some((b) => a !== b && dot(vectors[a.index], vectors[b.index]) > 0.895)));
-  assert.deepEqual(model.createIndex(['', '?', 'Dog', 'dog!']).duplicates({ minScore: 1 }).map((group) => group.map(({ index }) => index)), [[2, 3]]);
+  const pairs = vectors.flatMap((a, i) =>
+    vectors.slice(0, i).flatMap((b, j) => (dot(a, b) > 0.905 ? [[i, j]] : [])),
+  );
+  assert.ok(
+    pairs.filter(([i, j]) => !groupOf.has(i) || groupOf.get(i) !== groupOf.get(j)).length <
+      pairs.length / 200,
+  );
+  for (const group of groups)
+    assert.ok(
+      group.every((a) => group.some((b) => a !== b && dot(vectors[a.index], vectors[b.index]) > 0.895)),
+    );
+  assert.deepEqual(
+    model
+      .createIndex(['', '?', 'Dog', 'dog!'])
+      .duplicates({ minScore: 1 })
+      .map((group) => group.map(({ index }) => index)),
+    [[2, 3]],
+  );
 });
 
 test('an index keeps its method, and ends with its model', async () => {
@@ -63,7 +83,8 @@ test('an index keeps its method, and ends with its model', async () => {
   assert.ok(index.search('boat house')[0].score > 0.999);
   own.dispose();
   own.dispose();
-  for (const call of [() => index.search('a'), () => own.embed('a')]) assert.throws(call, { code: 'disposed' });
+  for (const call of [() => index.search('a'), () => own.embed('a')])
+    assert.throws(call, { code: 'disposed' });
   index.dispose();
   assert.ok(model.similarity('dog', 'dog') > 0.999);
 });
@@ -75,7 +96,13 @@ test('the model and index of format 1 open whole, and a different model refuses 
     assert.ok(Math.abs(tiny.similarity('small dog', 'big cat', { method }) - score) < 1e-4, method);
   }
   const saved = readFileSync(fixture('tiny.index'));
-  assert.deepEqual(tiny.loadIndex(saved).search('small dog').map(({ text, index }) => [text, index]), expected.search);
+  assert.deepEqual(
+    tiny
+      .loadIndex(saved)
+      .search('small dog')
+      .map(({ text, index }) => [text, index]),
+    expected.search,
+  );
   assert.throws(() => model.loadIndex(saved), { code: 'wrong-model' });
   assert.throws(() => tiny.loadIndex(saved.subarray(0, 100)), { code: 'truncated' });
   assert.throws(() => tiny.loadIndex(readFileSync(fixture('tiny.kenning'))), { code: 'wrong-format' });

@@ -32,7 +32,13 @@ export function consumer(files, packages = [], source) {
     writeFileSync(join(cwd, name), content);
   }
   if (!source && !tarball) {
-    tarball = join(cwd, run('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', cwd], { cwd: root }).trim().split('\n').at(-1));
+    tarball = join(
+      cwd,
+      run('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', cwd], { cwd: root })
+        .trim()
+        .split('\n')
+        .at(-1),
+    );
   }
   run('npm', ['install', '--no-audit', '--no-fund', source ?? tarball, ...packages], { cwd });
   return cwd;
@@ -51,7 +57,13 @@ export async function assertAppWorks(browser, url) {
 /** With no bundler and no import map, which a strict policy would refuse as an inline script. */
 export const PLAIN_SITE = {
   'index.html': '<!doctype html><script type="module" src="plain.js"></script>',
-  'plain.js': APP.replace(/'kenning(?:\/models)?\/?([\w-]*)'/g, (_, entry) => `'./node_modules/kenning/dist/${entry || 'index'}.js'`),
+  'plain.js': APP.replace(
+    /'kenning(?:\/models)?\/?([\w-]*)'/g,
+    (_, entry) => `'./node_modules/kenning/dist/${entry || 'index'}.js'`,
+  ),
 };
 
-export const VITE_SITE = { 'index.html': '<!doctype html><script type="module" src="/app.js"></script>', 'app.js': APP };
+export const VITE_SITE = {
+  'index.html': '<!doctype html><script type="module" src="/app.js"></script>',
+  'app.js': APP,
+};

@@ -15,12 +15,16 @@ export function temporaryFolder() {
   return folder;
 }
 
-export const attempt = (command, args, options) => spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 31, ...options });
+export const attempt = (command, args, options) =>
+  spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 31, ...options });
 
 /** Standard output. Throws if the command fails. */
 export function run(command, args, options) {
   const { status, stdout, stderr, error } = attempt(command, args, options);
-  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${error ?? ''}${stderr ?? ''}${String(stdout).slice(-2000)}`);
+  if (status !== 0)
+    throw new Error(
+      `${command} ${args.join(' ')} failed: ${error ?? ''}${stderr ?? ''}${String(stdout).slice(-2000)}`,
+    );
   return stdout;
 }
 

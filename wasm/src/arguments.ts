@@ -10,7 +10,8 @@ export function invalid(name: string, expected: string, found: unknown): Kenning
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkKeys(options: unknown, known: readonly string[], name = 'options'): void {
   if (options === undefined) return;
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) throw invalid(name, 'an object', options);
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw invalid(name, 'an object', options);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined) {
     throw new KenningError('invalid-argument', `unknown option "${unknown}". Use: ${known.join(', ')}`);

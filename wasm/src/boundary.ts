@@ -28,7 +28,8 @@ export function* batchesOf(texts: readonly string[]): Generator<readonly string[
   do {
     const start = end;
     const last = Math.min(texts.length, start + BATCH_TEXTS);
-    for (let characters = 0; end < last && characters < BATCH_CHARACTERS; end++) characters += texts[end]?.length ?? 0;
+    for (let characters = 0; end < last && characters < BATCH_CHARACTERS; end++)
+      characters += texts[end]?.length ?? 0;
     end = Math.max(end, start + 1);
     yield texts.slice(start, end);
   } while (end < texts.length);
@@ -48,7 +49,8 @@ export class Boundary {
     try {
       const instance = await new Promise<Instance>((resolve, reject) => {
         createInstance({
-          instantiateWasm: (imports, done) => void WebAssembly.instantiate(module, imports).then(done).catch(reject),
+          instantiateWasm: (imports, done) =>
+            void WebAssembly.instantiate(module, imports).then(done).catch(reject),
         }).then(resolve, reject);
       });
       return new Boundary(instance);
@@ -72,7 +74,8 @@ export class Boundary {
       stringOption(options?.merge, 'merge'),
     ] as const;
     const key = options === undefined ? '' : values.join('\n');
-    if (key.length > 1000) throw new KenningError('invalid-argument', 'an option is far too long to be a known name');
+    if (key.length > 1000)
+      throw new KenningError('invalid-argument', 'an option is far too long to be a known name');
     if (key !== this.#options) this.session.setOptions(...values);
     this.#options = key;
   }

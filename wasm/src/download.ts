@@ -5,7 +5,8 @@ import type { LoadOptions, ModelSource } from './types.js';
 
 export const MAX_FILE_BYTES = 1_000_000_000;
 
-export const tooLarge = () => new KenningError('limit-exceeded', 'a model may have at most 1 GB. Use `kenning pack`');
+export const tooLarge = () =>
+  new KenningError('limit-exceeded', 'a model may have at most 1 GB. Use `kenning pack`');
 
 /** Reads a location that `fetch` cannot, or gives `undefined` for one that it can. */
 export type ReadLocal = (location: string) => Promise<Uint8Array> | undefined;
@@ -16,15 +17,20 @@ function declaredLength(parts: readonly Uint8Array[]): number {
   return header.length >= 20 && header[0] === 0x89 ? new DataView(header.buffer).getUint32(16, true) : 0;
 }
 
-async function readStream(stream: ReadableStream<Uint8Array>, { onProgress, signal }: LoadOptions): Promise<Uint8Array[]> {
+async function readStream(
+  stream: ReadableStream<Uint8Array>,
+  { onProgress, signal }: LoadOptions,
+): Promise<Uint8Array[]> {
   const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => undefined);
   signal?.addEventListener('abort', cancel);
   const parts: Uint8Array[] = [];
   try {
-    for (let loaded = 0, total = 0; ; ) {
+    for (let loaded = 0, total = 0; ;) {
       const { value } = await reader.read().catch((cause: unknown) => {
-        throw new KenningError('truncated', `the download broke off after ${loaded} bytes. Try again`, { cause });
+        throw new KenningError('truncated', `the download broke off after ${loaded} bytes. Try again`, {
+          cause,
+        });
       });
       if (!value) return parts;
       parts.push(value);
@@ -46,12 +52,23 @@ async function readResponse(response: Response, options: LoadOptions): Promise<U
   throw new KenningError('fetch-failed', `the server answered ${response.status}. Check the address`);
 }
 
-async function readLocation(location: string, options: LoadOptions, readLocal?: ReadLocal): Promise<Uint8Array[]> {
+async function readLocation(
+  location: string,
+  options: LoadOptions,
+  readLocal?: ReadLocal,
+): Promise<Uint8Array[]> {
   // "no-cache" keeps the file but asks the server before each use, so a copy is never stale.
-  const request = { signal: options.signal ?? null, cache: options.cache === false ? 'no-store' : 'no-cache' } as const;
+  const request = {
+    signal: options.signal ?? null,
+    cache: options.cache === false ? 'no-store' : 'no-cache',
+  } as const;
   const found = await (readLocal?.(location) ?? fetch(location, request)).catch((cause: unknown) => {
     if (cause instanceof KenningError) throw cause;
-    throw new KenningError('fetch-failed', `could not read the file (${messageOf(cause)}). Check the address`, { cause });
+    throw new KenningError(
+      'fetch-failed',
+      `could not read the file (${messageOf(cause)}). Check the address`,
+      { cause },
+    );
   });
   return 'ok' in found ? readResponse(found, options) : [found];
 }
@@ -62,7 +79,11 @@ export function nameOf(source: ModelSource): string | undefined {
   return (href ?? url ?? name)?.slice(0, 300);
 }
 
-export async function download(source: ModelSource, options: LoadOptions, readLocal?: ReadLocal): Promise<Uint8Array[]> {
+export async function download(
+  source: ModelSource,
+  options: LoadOptions,
+  readLocal?: ReadLocal,
+): Promise<Uint8Array[]> {
   const bytes = asBytes(source);
   if (bytes) return [bytes];
   if (typeof source === 'string') return readLocation(source, options, readLocal);

@@ -37,5 +37,7 @@ export function messageOf(error: unknown): string {
 
 /** @internal The same failure, with the file or address that it concerns. */
 export function naming(name: string | undefined, error: unknown): unknown {
-  return name && error instanceof KenningError ? new KenningError(error.code, `${name}: ${error.message}`) : error;
+  return name && error instanceof KenningError
+    ? new KenningError(error.code, `${name}: ${error.message}`)
+    : error;
 }

@@ -7,7 +7,14 @@ export type Result<Value> = Value | { failure: ErrorCode; message: string };
 export interface Session {
   reserve(bytes: number): Result<number>;
   load(bytes: number): Result<ModelInfo>;
-  setOptions(method: string, type: string, neighbors: number, alpha: number, retrieval: string, merge: string): void;
+  setOptions(
+    method: string,
+    type: string,
+    neighbors: number,
+    alpha: number,
+    retrieval: string,
+    merge: string,
+  ): void;
   similarity(): Result<number>;
   embedAll(): Result<number>;
   rank(limit: number): Result<Match[]>;

@@ -15,23 +15,35 @@ const modules = new Map<string, WebAssembly.Module>();
 
 async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== 'object' || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
-    throw new KenningError('unsupported-runtime', 'Kenning needs WebAssembly SIMD: Chrome 95, Firefox 100, Safari 16.4 or later');
+    throw new KenningError(
+      'unsupported-runtime',
+      'Kenning needs WebAssembly SIMD: Chrome 95, Firefox 100, Safari 16.4 or later',
+    );
   }
   const location = String(options.wasm ?? new URL('./kenning.wasm', import.meta.url));
   const known = modules.get(location);
   if (known) return known;
-  const parts = await download(location, { signal: options.signal, cache: options.cache }, readLocal).catch((error: unknown) => {
-    throw naming(location, error);
-  });
+  const parts = await download(location, { signal: options.signal, cache: options.cache }, readLocal).catch(
+    (error: unknown) => {
+      throw naming(location, error);
+    },
+  );
   const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
   if (bytes[0] !== 0) {
     const html = new TextDecoder().decode(bytes.subarray(0, 200)).trimStart().startsWith('<');
     const found = html ? 'an HTML page' : 'something else';
-    throw new KenningError(html ? 'html-page' : 'wrong-format', `${location}: found ${found}, not WebAssembly. Serve kenning.wasm there, or pass the wasm option`);
+    throw new KenningError(
+      html ? 'html-page' : 'wrong-format',
+      `${location}: found ${found}, not WebAssembly. Serve kenning.wasm there, or pass the wasm option`,
+    );
   }
   const module = await WebAssembly.compile(bytes).catch((cause: unknown) => {
-    throw new KenningError('unsupported-runtime', `${location}: ${messageOf(cause)}. A Content-Security-Policy must allow 'wasm-unsafe-eval'`, { cause });
+    throw new KenningError(
+      'unsupported-runtime',
+      `${location}: ${messageOf(cause)}. A Content-Security-Policy must allow 'wasm-unsafe-eval'`,
+      { cause },
+    );
   });
   modules.set(location, module);
   return module;
@@ -45,8 +57,10 @@ export async function loadWith<Loaded extends Disposable>(
 ): Promise<Loaded> {
   checkKeys(options, ['onProgress', 'signal', 'cache', 'wasm']);
   const { onProgress, signal } = options;
-  if (onProgress !== undefined && typeof onProgress !== 'function') throw invalid('onProgress', 'a function', onProgress);
-  if (signal !== undefined && typeof signal?.aborted !== 'boolean') throw invalid('signal', 'an AbortSignal', signal);
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    throw invalid('onProgress', 'a function', onProgress);
+  if (signal !== undefined && typeof signal?.aborted !== 'boolean')
+    throw invalid('signal', 'an AbortSignal', signal);
   const named = (error: unknown) => Promise.reject(naming(nameOf(source), error) as Error);
   // One failure stops the other download too.
   const stop = new AbortController();
@@ -56,7 +70,10 @@ export async function loadWith<Loaded extends Disposable>(
   try {
     signal?.throwIfAborted();
     const stoppable = { ...options, signal: stop.signal };
-    const [module, file] = await Promise.all([compile(stoppable, readLocal), download(source, stoppable, readLocal).catch(named)]);
+    const [module, file] = await Promise.all([
+      compile(stoppable, readLocal),
+      download(source, stoppable, readLocal).catch(named),
+    ]);
     const total = file.reduce((size, part) => size + part.length, 0);
     signal?.throwIfAborted();
     loaded = await open(module, file).catch(named);
@@ -66,7 +83,9 @@ export async function loadWith<Loaded extends Disposable>(
   } catch (error) {
     stop.abort();
     loaded?.dispose();
-    throw signal?.aborted ? new KenningError('aborted', 'loading was aborted', { cause: signal.reason }) : error;
+    throw signal?.aborted
+      ? new KenningError('aborted', 'loading was aborted', { cause: signal.reason })
+      : error;
   } finally {
     signal?.removeEventListener('abort', forward);
   }

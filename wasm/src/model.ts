@@ -2,7 +2,17 @@ import { asBytes, countOption, invalid, textList } from './arguments.js';
 import { batchesOf, Boundary, EMBED_KEYS, LIST_KEYS, SCORE_KEYS, unwrap } from './boundary.js';
 import { Disposable, disposed } from './disposable.js';
 import { TextIndex } from './text-index.js';
-import type { Analysis, Bytes, EmbedOptions, Explanation, ListOptions, Match, ModelInfo, Neighbor, ScoreOptions } from './types.js';
+import type {
+  Analysis,
+  Bytes,
+  EmbedOptions,
+  Explanation,
+  ListOptions,
+  Match,
+  ModelInfo,
+  Neighbor,
+  ScoreOptions,
+} from './types.js';
 import { splitVectors } from './vectors.js';
 
 /** A loaded model. Calls are synchronous, and their results are the caller's own. */
@@ -52,7 +62,9 @@ export class Model extends Disposable {
   /** The candidates, best first. To search the same ones again and again, use `createIndex`. */
   rank(query: string, candidates: Iterable<string>, options?: ListOptions): Match[] {
     const limit = countOption(options?.limit, 'limit', Infinity);
-    return unwrap(this.#prepare([query, ...textList(candidates, 'candidates')], options, LIST_KEYS).session.rank(limit));
+    return unwrap(
+      this.#prepare([query, ...textList(candidates, 'candidates')], options, LIST_KEYS).session.rank(limit),
+    );
   }
 
   /** The model's own words and phrases that are nearest to `text`, best first. */
@@ -71,7 +83,8 @@ export class Model extends Disposable {
   /** One text's own features, whose shares add up to 1. */
   explain(text: string, options?: ListOptions): Explanation;
   explain(a: string, second?: string | ListOptions, third?: ListOptions): Explanation {
-    const [texts, options] = typeof second === 'string' ? [[a, second], third] : [[a], second === undefined ? third : second];
+    const [texts, options] =
+      typeof second === 'string' ? [[a, second], third] : [[a], second === undefined ? third : second];
     const limit = countOption(options?.limit, 'limit', Infinity);
     return unwrap(this.#prepare(texts, options, LIST_KEYS).session.explain(limit));
   }
@@ -79,7 +92,10 @@ export class Model extends Disposable {
   /** An index of your own texts. Its options serve every text and query. */
   createIndex(texts: Iterable<string> = [], options?: EmbedOptions): TextIndex {
     const list = textList(texts, 'texts');
-    const index = new TextIndex(() => this.#live(), unwrap(this.#prepare([], options, EMBED_KEYS).session.createIndex()));
+    const index = new TextIndex(
+      () => this.#live(),
+      unwrap(this.#prepare([], options, EMBED_KEYS).session.createIndex()),
+    );
     try {
       index.add(list);
     } catch (error) {

@@ -6,4 +6,5 @@ import { readLocal } from './read-local.js';
 
 export { KenningError } from './errors.js';
 
-export const load: typeof browser.load = (source, options) => loadWith(Model.open, source, options, readLocal);
+export const load: typeof browser.load = (source, options) =>
+  loadWith(Model.open, source, options, readLocal);

@@ -9,4 +9,6 @@ async function read(file: string | URL): Promise<Uint8Array> {
 
 /** In Node, whatever is not a web address is a file. */
 export const readLocal: ReadLocal = (location) =>
-  /^(https?|data|blob):/i.test(location) ? undefined : read(location.startsWith('file:') ? new URL(location) : location);
+  /^(https?|data|blob):/i.test(location)
+    ? undefined
+    : read(location.startsWith('file:') ? new URL(location) : location);

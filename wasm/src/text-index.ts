@@ -63,7 +63,9 @@ export class TextIndex extends Disposable {
    */
   duplicates(options?: DuplicateOptions): Match[][] {
     checkKeys(options, ['minScore']);
-    return unwrap(this.#live().session.duplicates(this.#id, numberOption(options?.minScore, 'minScore', 0.85)));
+    return unwrap(
+      this.#live().session.duplicates(this.#id, numberOption(options?.minScore, 'minScore', 0.85)),
+    );
   }
 
   /** Bytes for `model.loadIndex`. They hold the texts themselves, and nothing of removed ones. */

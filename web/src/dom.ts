@@ -4,18 +4,28 @@ type Attributes = Record<string, string | number | boolean | undefined | ((event
 
 function fill<Built extends Element>(element: Built, attributes: Attributes, children: Child[]): Built {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function') element.addEventListener(name.slice('on'.length), value as EventListener);
-    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
+    if (typeof value === 'function')
+      element.addEventListener(name.slice('on'.length), value as EventListener);
+    else if (value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? '' : String(value));
   }
   element.append(...children.filter((child) => child !== false && child !== undefined));
   return element;
 }
 
-export function html<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+) {
   return fill(document.createElement(tag), attributes, children);
 }
 
-export function svg<Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 

@@ -39,11 +39,18 @@ onChange(show);
 show();
 
 document.querySelector('footer details')?.addEventListener('toggle', () => {
-  model().then(({ info }) => document.querySelector('#credits')?.replaceChildren(info.credits || 'This model names no sources.'), showFailure);
+  model().then(
+    ({ info }) =>
+      document.querySelector('#credits')?.replaceChildren(info.credits || 'This model names no sources.'),
+    showFailure,
+  );
 });
 
 // A file may be dropped anywhere on the page.
-addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
+addEventListener(
+  'dragover',
+  (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
+);
 addEventListener('drop', (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;

@@ -31,7 +31,10 @@ export function model(role: Role = 'main'): Promise<WorkerModel> {
   if (ownFile && role === 'full') role = 'main';
   let loaded = loading.get(role);
   if (!loaded) {
-    loaded = role === 'full' ? loadWithProgress(fullUrl, 'Loading the count spaces') : loadWithProgress(ownFile, 'Loading the model');
+    loaded =
+      role === 'full'
+        ? loadWithProgress(fullUrl, 'Loading the count spaces')
+        : loadWithProgress(ownFile, 'Loading the model');
     loading.set(role, loaded);
     // A failed download is tried again on the next use.
     loaded.catch(() => loading.get(role) === loaded && loading.delete(role));
@@ -46,7 +49,11 @@ export const ownFileName = () => ownFile?.name;
 /** Uses `file` in every view, or with none the bundled models. A file that fails to load changes nothing. */
 export async function useModelFile(file: File | undefined): Promise<void> {
   const replacement = await loadWithProgress(file, 'Loading the model');
-  for (const old of loading.values()) old.then((loaded) => loaded.dispose(), () => undefined);
+  for (const old of loading.values())
+    old.then(
+      (loaded) => loaded.dispose(),
+      () => undefined,
+    );
   loading.clear();
   loading.set('main', Promise.resolve(replacement));
   ownFile = file;

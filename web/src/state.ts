@@ -16,14 +16,18 @@ const listeners: (() => void)[] = [];
 
 function readFragment(): State {
   const given = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(Object.entries(DEFAULTS).map(([key, fallback]) => [key, given.get(key) ?? fallback])) as State;
+  return Object.fromEntries(
+    Object.entries(DEFAULTS).map(([key, fallback]) => [key, given.get(key) ?? fallback]),
+  ) as State;
 }
 
 export let state = readFragment();
 let pendingWrite = 0;
 
 export function linkTo(change: Partial<State>): string {
-  const entries = Object.entries({ ...state, ...change }).filter(([key, value]) => key === 'view' || value !== DEFAULTS[key as keyof State]);
+  const entries = Object.entries({ ...state, ...change }).filter(
+    ([key, value]) => key === 'view' || value !== DEFAULTS[key as keyof State],
+  );
   return `#${new URLSearchParams(entries).toString()}`;
 }
 

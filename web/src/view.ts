@@ -9,14 +9,28 @@ export interface View {
 }
 
 export function view(title: string, introduction: string, refresh: () => void, ...children: Node[]): View {
-  return { element: html('div', { class: 'view' }, html('h2', {}, title), html('p', { class: 'lead' }, introduction), ...children), refresh };
+  return {
+    element: html(
+      'div',
+      { class: 'view' },
+      html('h2', {}, title),
+      html('p', { class: 'lead' }, introduction),
+      ...children,
+    ),
+    refresh,
+  };
 }
 
 export function showFailure(error: unknown, retry?: () => void): void {
   // A model that was replaced rejects the calls that were still waiting on it.
   if (error instanceof KenningError && error.code === 'disposed') return;
   const message = error instanceof Error ? error.message : String(error);
-  const failure = html('p', { class: 'failure' }, html('span', {}, `${message}.`), retry && button('Try again', retry));
+  const failure = html(
+    'p',
+    { class: 'failure' },
+    html('span', {}, `${message}.`),
+    retry && button('Try again', retry),
+  );
   document.querySelector('#notice')?.replaceChildren(failure);
 }
 
@@ -37,10 +51,13 @@ export function latestOnly(results: HTMLElement, task: () => Promise<void>): () 
     running = true;
     results.ariaBusy = 'true';
     task()
-      .then(() => (results.hidden = false), (error: unknown) => {
-        results.hidden = true;
-        if (!again) showFailure(error, () => (clearFailure(), start()));
-      })
+      .then(
+        () => (results.hidden = false),
+        (error: unknown) => {
+          results.hidden = true;
+          if (!again) showFailure(error, () => (clearFailure(), start()));
+        },
+      )
       .finally(() => {
         running = false;
         if (again) start();

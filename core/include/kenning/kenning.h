@@ -99,20 +99,23 @@ class Model {
   [[nodiscard]] std::vector<float> embed(std::string_view text, const Options& options = {}) const;
 
   /// Writes `dimensions()` values for each text.
-  void embedAll(std::span<const std::string_view> texts, std::span<float> out, const Options& options = {}) const;
+  void embedAll(std::span<const std::string_view> texts, std::span<float> out,
+                const Options& options = {}) const;
 
   /// Best first, and in the given order where scores are equal.
   [[nodiscard]] std::vector<Match> rank(std::string_view query, std::span<const std::string_view> candidates,
                                         size_t limit = kNoLimit, const Options& options = {}) const;
 
   /// The model's words and phrases that are nearest to `text`, other than forms of the text itself.
-  [[nodiscard]] std::vector<Neighbor> neighbors(std::string_view text, size_t limit = 10, const Options& options = {}) const;
+  [[nodiscard]] std::vector<Neighbor> neighbors(std::string_view text, size_t limit = 10,
+                                                const Options& options = {}) const;
 
   [[nodiscard]] std::vector<AnalyzedToken> analyze(std::string_view text, const Options& options = {}) const;
 
-  /// The features that two texts share in a sparse space, or with no `b` those of `a` alone, largest share first.
-  [[nodiscard]] Explanation explain(std::string_view a, std::optional<std::string_view> b, size_t limit = kNoLimit,
-                                    const Options& options = {}) const;
+  /// The features that two texts share in a sparse space, or with no `b` those of `a` alone, largest share
+  /// first.
+  [[nodiscard]] Explanation explain(std::string_view a, std::optional<std::string_view> b,
+                                    size_t limit = kNoLimit, const Options& options = {}) const;
 
  private:
   friend class TextIndex;
@@ -142,7 +145,8 @@ class TextIndex {
   void truncate(uint32_t index);
 
   [[nodiscard]] size_t size() const;
-  [[nodiscard]] std::vector<Match> search(std::string_view query, size_t limit = 10, float minScore = -1) const;
+  [[nodiscard]] std::vector<Match> search(std::string_view query, size_t limit = 10,
+                                          float minScore = -1) const;
 
   /// Groups in which each text scores at least `minScore` with another, largest first. A match's score is the
   /// one against its group's first text.

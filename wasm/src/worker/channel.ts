@@ -13,15 +13,24 @@ export type OpenPort = (onReply: (reply: Reply) => void, onFailure: (reason: str
 
 export class Channel {
   readonly #port: Port;
-  readonly #waiting = new Map<number, { resolve: (reply: Reply) => void; reject: (error: KenningError) => void }>();
+  readonly #waiting = new Map<
+    number,
+    { resolve: (reply: Reply) => void; reject: (error: KenningError) => void }
+  >();
   #lastId = 0;
   #closedBy: KenningError | undefined;
 
   constructor(openPort: OpenPort) {
     const failure = (reason: string) =>
-      new KenningError('worker-failed', `the worker failed (${reason}). Check that its script is served and allowed`);
+      new KenningError(
+        'worker-failed',
+        `the worker failed (${reason}). Check that its script is served and allowed`,
+      );
     try {
-      this.#port = openPort((reply) => this.#receive(reply), (reason) => this.close(failure(reason)));
+      this.#port = openPort(
+        (reply) => this.#receive(reply),
+        (reason) => this.close(failure(reason)),
+      );
     } catch (error) {
       throw failure(messageOf(error));
     }
@@ -34,7 +43,11 @@ export class Channel {
       try {
         this.#port.post({ id, target, method, args });
       } catch (cause) {
-        throw new KenningError('invalid-argument', `an argument cannot be sent to the worker: ${messageOf(cause)}`, { cause });
+        throw new KenningError(
+          'invalid-argument',
+          `an argument cannot be sent to the worker: ${messageOf(cause)}`,
+          { cause },
+        );
       }
       this.#waiting.set(id, { resolve, reject });
       this.#port.setBusy?.(true);

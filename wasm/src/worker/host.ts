@@ -28,10 +28,16 @@ export function createHost(send: Send): (request: Request) => void {
       send({ id, size: value.size }, []);
     } else if (method === 'embedAll') {
       const vectors = value as Float32Array<ArrayBuffer>[];
-      const packed: PackedVectors = { buffer: vectors[0]?.buffer ?? new ArrayBuffer(0), count: vectors.length };
+      const packed: PackedVectors = {
+        buffer: vectors[0]?.buffer ?? new ArrayBuffer(0),
+        count: vectors.length,
+      };
       send({ id, value: packed }, [packed.buffer]);
     } else {
-      send({ id, value, size: object instanceof TextIndex ? object.size : 0 }, value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []);
+      send(
+        { id, value, size: object instanceof TextIndex ? object.size : 0 },
+        value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : [],
+      );
     }
   }
 
@@ -41,7 +47,8 @@ export function createHost(send: Send): (request: Request) => void {
       send({ id: request.id, error: { code, message: messageOf(error) } }, []);
     };
     try {
-      if (request.method === 'open') open(request.args).then((value) => send({ id: request.id, value }, []), fail);
+      if (request.method === 'open')
+        open(request.args).then((value) => send({ id: request.id, value }, []), fail);
       else run(request);
     } catch (error) {
       fail(error);

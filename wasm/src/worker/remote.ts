@@ -1,6 +1,18 @@
 import { textList } from '../arguments.js';
 import { Disposable, disposed } from '../disposable.js';
-import type { Analysis, Bytes, DuplicateOptions, EmbedOptions, Explanation, ListOptions, Match, ModelInfo, Neighbor, ScoreOptions, SearchOptions } from '../types.js';
+import type {
+  Analysis,
+  Bytes,
+  DuplicateOptions,
+  EmbedOptions,
+  Explanation,
+  ListOptions,
+  Match,
+  ModelInfo,
+  Neighbor,
+  ScoreOptions,
+  SearchOptions,
+} from '../types.js';
 import { splitVectors } from '../vectors.js';
 import { Channel, type OpenPort } from './channel.js';
 import { MODEL, type PackedVectors, type Reply } from './protocol.js';
@@ -9,7 +21,10 @@ import { MODEL, type PackedVectors, type Reply } from './protocol.js';
 export class WorkerModel extends Disposable {
   readonly #channel: Channel;
 
-  private constructor(channel: Channel, readonly info: Readonly<ModelInfo>) {
+  private constructor(
+    channel: Channel,
+    readonly info: Readonly<ModelInfo>,
+  ) {
     super();
     this.#channel = channel;
   }
@@ -19,7 +34,10 @@ export class WorkerModel extends Disposable {
     return async (module: WebAssembly.Module, file: Uint8Array[]): Promise<WorkerModel> => {
       const channel = new Channel(openPort);
       try {
-        return new WorkerModel(channel, Object.freeze((await channel.call(MODEL, 'open', [module, file])).value as ModelInfo));
+        return new WorkerModel(
+          channel,
+          Object.freeze((await channel.call(MODEL, 'open', [module, file])).value as ModelInfo),
+        );
       } catch (error) {
         channel.close(disposed('model'));
         throw error;
@@ -68,7 +86,10 @@ export class WorkerModel extends Disposable {
 
   /** An index of your own texts, which lives in the worker. */
   async createIndex(texts: Iterable<string> = [], options?: EmbedOptions): Promise<WorkerIndex> {
-    return new WorkerIndex(this.#channel, await this.#channel.call(MODEL, 'createIndex', [textList(texts, 'texts'), options]));
+    return new WorkerIndex(
+      this.#channel,
+      await this.#channel.call(MODEL, 'createIndex', [textList(texts, 'texts'), options]),
+    );
   }
 
   /** Opens what `index.save()` gave. */

@@ -12,7 +12,9 @@ export async function timed<Value>(call: () => Promise<Value>): Promise<[Value, 
 
 export function formatTime(milliseconds: number): string {
   if (milliseconds < 0.1) return 'under 0.1 ms';
-  return milliseconds < 1000 ? `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  return milliseconds < 1000
+    ? `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`
+    : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
 /** The JavaScript that does what the view does, and how long that took. */

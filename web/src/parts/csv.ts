@@ -8,7 +8,9 @@ function defused(text: string): string {
 }
 
 export function downloadCsv(name: string, rows: (string | number)[][]): void {
-  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'string' ? defused(cell) : String(cell))));
+  const cells = rows.map((row) =>
+    row.map((cell) => (typeof cell === 'string' ? defused(cell) : String(cell))),
+  );
   // The byte-order mark tells Excel that the file is UTF-8.
   const href = URL.createObjectURL(new Blob(['\uFEFF', csvFormatRows(cells), '\n'], { type: 'text/csv' }));
   html('a', { href, download: name }).click();

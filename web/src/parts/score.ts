@@ -10,7 +10,9 @@ const READINGS: [least: number, words: string][] = [
 ];
 
 export function readingOf(score: number): string {
-  return READINGS.find(([least]) => score >= least)?.[1] ?? 'Unrelated. Below zero is chance, not opposite meaning';
+  return (
+    READINGS.find(([least]) => score >= least)?.[1] ?? 'Unrelated. Below zero is chance, not opposite meaning'
+  );
 }
 
 /** A bar from zero, on a scale from `lowest` to 1. */
@@ -25,5 +27,8 @@ export function bar(value: number, lowest = 0, kind = ''): HTMLElement {
 }
 
 export function headline(score: number, reading: string): Node[] {
-  return [html('strong', { class: 'number' }, formatScore(score)), html('span', { class: 'reading' }, reading)];
+  return [
+    html('strong', { class: 'number' }, formatScore(score)),
+    html('span', { class: 'reading' }, reading),
+  ];
 }

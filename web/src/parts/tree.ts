@@ -5,13 +5,17 @@ import { hint, html, svg } from '../dom.js';
 const ARC_RISE = 26;
 
 function describe(tokens: Token[]): string {
-  const links = tokens.map(({ text, head, type, relation }) => head < 0 ? `${text} is the head` : `${text} attaches to ${tokens[head]?.text} as ${type ?? relation}`);
+  const links = tokens.map(({ text, head, type, relation }) =>
+    head < 0 ? `${text} is the head` : `${text} attaches to ${tokens[head]?.text} as ${type ?? relation}`,
+  );
   return links.join('; ');
 }
 
 /** An arc stands one level above every arc inside it. */
 function arcLevels(tokens: Token[]): Map<number, number> {
-  const arcs = tokens.flatMap(({ head }, i) => (head < 0 ? [] : [{ i, from: Math.min(i, head), to: Math.max(i, head) }]));
+  const arcs = tokens.flatMap(({ head }, i) =>
+    head < 0 ? [] : [{ i, from: Math.min(i, head), to: Math.max(i, head) }],
+  );
   const levels = new Map<number, number>();
   for (const arc of arcs.sort((a, b) => a.to - a.from - (b.to - b.from))) {
     const inside = arcs.filter((other) => other.from >= arc.from && other.to <= arc.to);
@@ -40,13 +44,30 @@ export function drawTree(tokens: Token[]): Node[] {
     const toward = Math.sign(i - token.head);
     const from = (centres[token.head] ?? 0) + 7 * toward;
     const top = base - ARC_RISE * (levels.get(i) ?? 1);
-    const arc = svg('g', { class: token.type ? 'arc typed' : 'arc' },
-      svg('path', { d: `M${from},${base} V${top + 10} q0,-10 ${10 * toward},-10 H${x - 10 * toward} q${10 * toward},0 ${10 * toward},10 V${base - 4}` }),
+    const arc = svg(
+      'g',
+      { class: token.type ? 'arc typed' : 'arc' },
+      svg('path', {
+        d: `M${from},${base} V${top + 10} q0,-10 ${10 * toward},-10 H${x - 10 * toward} q${10 * toward},0 ${10 * toward},10 V${base - 4}`,
+      }),
       svg('polygon', { points: `${x - 4},${base - 7} ${x + 4},${base - 7} ${x},${base + 1}` }),
-      svg('text', { x: (from + x) / 2, y: top - 5 }, token.type ?? token.relation));
+      svg('text', { x: (from + x) / 2, y: top - 5 }, token.type ?? token.relation),
+    );
     return [...words, arc];
   });
-  const picture = svg('svg', { class: 'tree', width, height: base + 48, role: 'img', 'aria-label': describe(tokens) }, ...shapes);
+  const picture = svg(
+    'svg',
+    {
+      class: 'tree',
+      width,
+      viewBox: `0 0 ${width} ${base + 48}`,
+      role: 'img',
+      'aria-label': describe(tokens),
+    },
+    ...shapes,
+  );
+  // It shrinks a little to fit, and past that it scrolls.
+  picture.style.minWidth = `${0.75 * width}px`;
   const notes = tokens.flatMap(({ text, correction, known }) => {
     if (correction) return [hint(`Read “${text}” as “${correction}”.`)];
     return known ? [] : [hint(`“${text}” is not in the model, so it is matched by its spelling.`)];

@@ -21,14 +21,24 @@ const MEANINGS: Record<Method, string> = {
   'window-multiply': 'Only the nearby words that they share',
 };
 
-async function methodRows(from: WorkerModel, methods: Method[], a: string, b: string): Promise<HTMLElement[]> {
-  return Promise.all(methods.map(async (method) => {
-    const score = await from.similarity(a, b, { method });
-    return html('tr', {},
-      html('th', { scope: 'row' }, html('code', {}, method), html('small', {}, MEANINGS[method])),
-      html('td', { class: 'wide' }, bar(score, -0.25)),
-      html('td', { class: 'figure' }, formatScore(score)));
-  }));
+async function methodRows(
+  from: WorkerModel,
+  methods: Method[],
+  a: string,
+  b: string,
+): Promise<HTMLElement[]> {
+  return Promise.all(
+    methods.map(async (method) => {
+      const score = await from.similarity(a, b, { method });
+      return html(
+        'tr',
+        {},
+        html('th', { scope: 'row' }, html('code', {}, method), html('small', {}, MEANINGS[method])),
+        html('td', { class: 'wide' }, bar(score, -0.25)),
+        html('td', { class: 'figure' }, formatScore(score)),
+      );
+    }),
+  );
 }
 
 export function compareView(): View {
@@ -43,12 +53,30 @@ export function compareView(): View {
     refresh();
   });
   const code = codeCard();
-  const results = html('div', { class: 'stack', hidden: true },
-    html('section', { class: 'card hero', 'aria-label': 'Score' }, score, gauge,
-      html('div', { class: 'scale', 'aria-hidden': 'true' }, ...['−1', '0', '1'].map((mark) => html('span', {}, mark))), why),
+  const results = html(
+    'div',
+    { class: 'stack', hidden: true },
+    html(
+      'section',
+      { class: 'card hero', 'aria-label': 'Score' },
+      score,
+      gauge,
+      html(
+        'div',
+        { class: 'scale', 'aria-hidden': 'true' },
+        ...['−1', '0', '1'].map((mark) => html('span', {}, mark)),
+      ),
+      why,
+    ),
     html('div', { class: 'columns' }, card('First phrase', trees[0]), card('Second phrase', trees[1])),
-    card('Every method', html('table', { class: 'scores' }, denseRows, sparseRows), loadFull, hint('Each method has a scale of its own, so compare a method with itself across phrases.')),
-    code.element);
+    card(
+      'Every method',
+      html('table', { class: 'scores' }, denseRows, sparseRows),
+      loadFull,
+      hint('Each method has a scale of its own, so compare a method with itself across phrases.'),
+    ),
+    code.element,
+  );
 
   const refreshSparse = latestOnly(sparseRows, async () => {
     const full = wantsFullModel() ? await model('full') : undefined;
@@ -60,8 +88,16 @@ export function compareView(): View {
     const loaded = await model();
     const { a, b } = state;
     const [value, time] = await timed(() => loaded.similarity(a, b));
-    const [first, second, rows] = await Promise.all([loaded.analyze(a), loaded.analyze(b),
-      methodRows(loaded, loaded.info.methods.filter((method) => !method.includes('-')), a, b)]);
+    const [first, second, rows] = await Promise.all([
+      loaded.analyze(a),
+      loaded.analyze(b),
+      methodRows(
+        loaded,
+        loaded.info.methods.filter((method) => !method.includes('-')),
+        a,
+        b,
+      ),
+    ]);
     score.replaceChildren(...headline(value, a.trim() && b.trim() ? readingOf(value) : 'Type two phrases'));
     gauge.replaceChildren(bar(value, -1));
     trees[0].replaceChildren(...drawTree(first.tokens));
@@ -77,7 +113,17 @@ export function compareView(): View {
     refreshSparse();
   }
 
-  return view('Compare two phrases', 'They need not share a word. Word order, negation and typos are all taken into account.', refresh,
-    phrasePair([['cheap flight', 'low airfare'], ['house boat', 'boat house'], ['reset pasword', 'forgot my login'], ['red tape', 'bureaucracy'], ['dog bites man', 'man bites dog']]),
-    results);
+  return view(
+    'Compare two phrases',
+    'They need not share a word. Word order, negation and typos are all taken into account.',
+    refresh,
+    phrasePair([
+      ['cheap flight', 'low airfare'],
+      ['house boat', 'boat house'],
+      ['reset pasword', 'forgot my login'],
+      ['red tape', 'bureaucracy'],
+      ['dog bites man', 'man bites dog'],
+    ]),
+    results,
+  );
 }

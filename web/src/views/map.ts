@@ -9,7 +9,15 @@ import { latestOnly, type View, view } from '../view.js';
 const MOST_PHRASES = 6;
 const NEIGHBORS = 14;
 
-const phrasesOnMap = () => [...new Set(state.map.split(',').map((phrase) => phrase.trim()).filter(Boolean))].slice(-MOST_PHRASES);
+const phrasesOnMap = () =>
+  [
+    ...new Set(
+      state.map
+        .split(',')
+        .map((phrase) => phrase.trim())
+        .filter(Boolean),
+    ),
+  ].slice(-MOST_PHRASES);
 
 /** Positions from 0 to 1 along each axis. */
 async function layOut(vectors: Float32Array[]): Promise<{ x: number; y: number }[]> {
@@ -23,7 +31,11 @@ async function layOut(vectors: Float32Array[]): Promise<{ x: number; y: number }
   const scaleOf = (axis: 0 | 1) => {
     const values = positions.map((position) => position[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    return (value: number) => (value - low) / (high - low || 1);
+    // Half by rank, which narrows the empty space between clusters and leaves more for their labels.
+    return (value: number) =>
+      ((value - low) / (high - low || 1) +
+        values.filter((other) => other < value).length / (values.length - 1)) /
+      2;
   };
   const [scaleX, scaleY] = [scaleOf(0), scaleOf(1)];
   return positions.map(([x, y]) => ({ x: scaleX(x), y: scaleY(y) }));
@@ -32,11 +44,23 @@ async function layOut(vectors: Float32Array[]): Promise<{ x: number; y: number }
 export function mapView(): View {
   const map = scatter((text) => {
     const phrases = phrasesOnMap();
-    update({ map: (phrases.includes(text) ? phrases.filter((phrase) => phrase !== text) : [...phrases, text].slice(-MOST_PHRASES)).join(', ') });
+    update({
+      map: (phrases.includes(text)
+        ? phrases.filter((phrase) => phrase !== text)
+        : [...phrases, text].slice(-MOST_PHRASES)
+      ).join(', '),
+    });
   });
   const code = codeCard();
-  const results = html('div', { class: 'stack', hidden: true }, map.element,
-    hint('Click a neighbour to explore it, or a bold phrase to take it away. Zoom in for the labels that do not fit. Nearness matters on a t-SNE map; the axes mean nothing.'), code.element);
+  const results = html(
+    'div',
+    { class: 'stack', hidden: true },
+    map.element,
+    hint(
+      'Click a neighbour to explore it, or a bold phrase to take it away. Zoom in for the labels that do not fit. Nearness matters on a t-SNE map; the axes mean nothing.',
+    ),
+    code.element,
+  );
 
   const refresh = latestOnly(results, async () => {
     const loaded = await model();
@@ -52,13 +76,27 @@ export function mapView(): View {
     });
     const positions = await layOut(vectors);
     map.show([...points.values()].map((point, i): Point => ({ x: 0, y: 0, ...point, ...positions[i] })));
-    code.show([LOAD_DEFAULT, `const phrases = ${JSON.stringify(phrases)};`,
-      `const near = phrases.flatMap((phrase) => model.neighbors(phrase, { limit: ${NEIGHBORS} }));`,
-      'const vectors = model.embedAll([...phrases, ...near.map(({ text }) => text)]); // for t-SNE'], time);
+    code.show(
+      [
+        LOAD_DEFAULT,
+        `const phrases = ${JSON.stringify(phrases)};`,
+        `const near = phrases.flatMap((phrase) => model.neighbors(phrase, { limit: ${NEIGHBORS} }));`,
+        'const vectors = model.embedAll([...phrases, ...near.map(({ text }) => text)]); // for t-SNE',
+      ],
+      time,
+    );
   });
 
-  return view('A map of meanings', 'Each phrase brings its nearest neighbours, and t-SNE flattens their many dimensions to two.', refresh,
+  return view(
+    'A map of meanings',
+    'Each phrase brings its nearest neighbours, and t-SNE flattens their many dimensions to two.',
+    refresh,
     field(`Up to ${MOST_PHRASES} phrases, with commas between`, 'map'),
-    examples([['science', { map: 'black hole, neural network, climate change, immune system' }], ['shopping', { map: 'free shipping, refund, credit card, running shoes' }], ['kitchen', { map: 'bake bread, red wine, hot dog, olive oil' }]]),
-    results);
+    examples([
+      ['science', { map: 'black hole, neural network, climate change, immune system' }],
+      ['shopping', { map: 'free shipping, refund, credit card, running shoes' }],
+      ['kitchen', { map: 'bake bread, red wine, hot dog, olive oil' }],
+    ]),
+    results,
+  );
 }

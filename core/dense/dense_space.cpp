@@ -4,6 +4,7 @@ namespace kenning {
 namespace {
 
 constexpr std::string_view kNegationMark = "not";
+constexpr float kWordsOfPhrase = 3;
 
 // The workspace's slots. A tree's node at depth n is in `kTotal + n`.
 enum Slot : uint8_t { kDependent, kHead, kExtra, kTotal };
@@ -54,7 +55,7 @@ class DenseSpace::TreeComposer {
     const auto type = reading_.typeAt(token);
     if (!type || method_ != DenseMethod::Auto) return;
     const PhraseType role = type == PhraseType::NounNoun ? PhraseType::AdjectiveNoun : *type;
-    turn(node, shapeOf(role).name, blend.roleAngle[static_cast<size_t>(*type)]);
+    turn(node, shapeOf(role).name, emphasis_ * blend.roleAngle[static_cast<size_t>(*type)]);
   }
 
   /// The word that a node still is, if it has taken no dependent before `next`.
@@ -76,7 +77,8 @@ class DenseSpace::TreeComposer {
     // 1 for parts of equal weight, and near 0 where one hardly counts.
     const float balance = 2 * dependentLength * headLength /
                           (dependentLength * dependentLength + headLength * headLength + 1e-12F);
-    const float tensorWeight = isAuto ? balance * space_.blend.tensor[static_cast<size_t>(*type)] : 1;
+    const float tensorWeight =
+        isAuto ? emphasis_ * balance * space_.blend.tensor[static_cast<size_t>(*type)] : 1;
 
     DenseRef extra = slot(kExtra);
     const bool useTensor = tensor && method_ != DenseMethod::Observed && tensorWeight > 0 && balance > 0;
@@ -110,7 +112,7 @@ class DenseSpace::TreeComposer {
       node += learned - pair;
     } else {
       setLength(node, length);
-      node += space_.blend.observed * space_.phrases_->trust(phrase) * learned;
+      node += std::sqrt(emphasis_) * space_.blend.observed * space_.phrases_->trust(phrase) * learned;
     }
   }
 
@@ -118,6 +120,12 @@ class DenseSpace::TreeComposer {
   const Reading& reading_;
   DenseMethod method_;
   Workspace& workspace_;
+  // Turns add up along a tree, and would carry two wordings of one long sentence apart.
+  float emphasis_ =
+      kWordsOfPhrase /
+      std::max(kWordsOfPhrase,
+               static_cast<float>(std::ranges::count(
+                   reading_.tokens, true, [](const Token& token) { return isContent(token.tag); })));
 };
 
 DenseSpace::DenseSpace(const Container& file, const Vocabulary& vocabulary, const PhraseList& phrases)

@@ -30,7 +30,7 @@ float integerDot(const int8_t* a, const Integer* b, size_t width) {
 }
 
 std::span<const int8_t> quantize(const DenseRef& vector, std::array<int8_t, kMaxDimensions>& codes) {
-  std::array<int16_t, kMaxDimensions> rounded;  // NOLINT(*-member-init): filled next
+  std::array<int16_t, kMaxDimensions> rounded;
   const auto width = static_cast<size_t>(vector.size());
   toFixedPoint(vector.data(), width, INT8_MAX / std::max(vector.cwiseAbs().maxCoeff(), 1e-20F),
                rounded.data());
@@ -83,7 +83,7 @@ void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
 }
 
 void VectorStore::add(const DenseRef& vector) {
-  std::array<int8_t, kMaxDimensions> codes;  // NOLINT(*-member-init): filled next
+  std::array<int8_t, kMaxDimensions> codes;
   addCodes(quantize(vector, codes), false);
 }
 

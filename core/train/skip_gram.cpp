@@ -39,7 +39,7 @@ HWY_INLINE void takeDots(float* const* inputs, const Outputs& outputs, size_t wi
 /// `rates` is 0 for an output that only fills the group.
 void updateGroup(std::span<float* const> inputs, const Outputs& outputs, const Steps& labels,
                  const Steps& rates, size_t width) {
-  std::array<Steps, kInputsAtOnce> steps;  // NOLINT(*-member-init): filled next
+  std::array<Steps, kInputsAtOnce> steps;
   for (size_t in = 0; in + 2 <= inputs.size(); in += 2) takeDots<2>(&inputs[in], outputs, width, &steps[in]);
   if (inputs.size() % 2 == 1) takeDots<1>(&inputs.back(), outputs, width, &steps[inputs.size() - 1]);
   for (size_t in = 0; in < inputs.size(); ++in) {

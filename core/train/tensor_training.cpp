@@ -122,6 +122,7 @@ TensorWeights trainTensorAsPublished(const TensorData& data, const TensorSetting
   TensorSettings sliced = settings;
   sliced.form = TensorForm::Sliced;
   TensorWeights weights = withRandomFactors(dimensions, sliced, 0.01F, random);
+  if (!settings.identityTerm) weights.identityWeight = 0;
   std::vector<Triple> order(data.training.begin(), data.training.end());
   float rate = settings.rate;
   TensorWeights::Projections projections;

@@ -19,6 +19,8 @@ struct TensorSettings {
   float rate = 0.002F;
   float penalty = 0.01F;
   float temperature = 0.3F;
+  bool identityTerm =
+      true;  ///< Whether the published trainer adds x.y to each component, as equation 5 does.
   float vectorLength =
       1;  ///< Vectors have this length while training. The paper's rate assumes several units.
 };

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kWindow = 8;
 constexpr float kLeastCountToFit = 20;
-constexpr float kHalfTrustedCount = 15;
+constexpr float kHalfShiftedCount = 15;
 constexpr float kFullyFavoured = 30;  // Times as common as in everyday text.
 constexpr float kLeastFavoured = 3;
 
@@ -108,7 +108,7 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
                          std::log(kFullyFavoured / kLeastFavoured);
     shifts[id] = weights[id] == 0
                      ? 0
-                     : recipe.base.shift * count / (count + kHalfTrustedCount) * std::min(1.0F, favour);
+                     : recipe.base.shift * count / (count + kHalfShiftedCount) * std::min(1.0F, favour);
     if (count >= kLeastCountToFit && weights[id] > 0) fitted.push_back(id);
   }
 

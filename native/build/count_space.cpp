@@ -13,7 +13,7 @@
 namespace kenning {
 namespace {
 
-constexpr std::string_view kSection = "counts";
+constexpr std::string_view kCountsSection = "counts";
 constexpr size_t kEntriesInBlock = 1U << 18U;
 constexpr uint64_t kBytesPerEntry = 64;  // As a row, a numbered row and a posting, with room to spare.
 constexpr uint64_t kBytesPerFeature = 200;
@@ -49,7 +49,7 @@ class RowWriter {
 
   void endBlock() {
     ContainerWriter block;
-    block.begin(kSection);
+    block.begin(kCountsSection);
     block.array(std::exchange(keys_, {}));
     block.array(std::exchange(counts_, {}));
     out_.add(block.finish());
@@ -116,7 +116,7 @@ void forEachCountRow(const BlockFile& counts,
   SparseVector row;
   for (size_t block = 0; block < counts.size(); ++block) {
     const OwnedContainer file = counts.read(block);
-    SectionReader section = file->open(kSection);
+    SectionReader section = file->open(kCountsSection);
     const auto keys = section.array<uint64_t>();
     const auto values = section.array<float>(keys.size());
     for (size_t i = 0; i < keys.size(); ++i) {
@@ -146,7 +146,8 @@ SparseRows weighCounts(const BlockFile& counts, size_t words, const CountRecipe&
     space.rows[word] =
         ppmi.weigh(row, keepAll ? SIZE_MAX : (pruned ? allowance(settings.features, word) : roomy));
     space.rows[word].shrink_to_fit();
-    if ((entries += space.rows[word].size()) > entryRoom) {
+    entries += space.rows[word].size();
+    if (entries > entryRoom) {
       throw Error(errors::kLimitExceeded,
                   "the count space does not fit in --memory. Raise it, or keep fewer features in the recipe");
     }

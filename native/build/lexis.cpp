@@ -10,8 +10,6 @@ namespace {
 
 /// An alias that only picks a word's verb sense is not worth its bytes below this count.
 constexpr uint64_t kLeastCountOfSenseAlias = 60;
-constexpr uint64_t kMostUsesOfTypo = 10;
-constexpr uint64_t kUsesForEachTypo = 300;
 
 template <class Field>
 using Stored = std::conditional_t<std::is_same_v<Field, bool>, uint8_t, Field>;
@@ -128,10 +126,7 @@ void Lexis::writeVocabulary(const Lemmatizer& lemmatizer, ContainerWriter& out) 
   ankerl::unordered_dense::set<std::string_view> seen;
   std::map<std::string_view, uint32_t> aliases;
   for (const Form& form : forms) {
-    // A typo that the lemmatiser saw through is left to the speller, so that `analyze` shows the correction.
-    const bool typo = form.count > 0 && form.count < kMostUsesOfTypo &&
-                      form.count * kUsesForEachTypo < words[form.word].count;
-    if (typo || !seen.insert(form.text).second) continue;
+    if (!seen.insert(form.text).second) continue;
     const uint32_t found = byRules.findForm(form.text);
     const bool sameLemma = found != kNone && byRules.lemma(found) == byRules.lemma(form.word);
     if (found != form.word && (!sameLemma || form.count >= kLeastCountOfSenseAlias))

@@ -13,7 +13,7 @@ namespace {
 constexpr Index kWordsForAxes = 25'000;
 
 /// The count at which a vector learned from the corpus is half believed, where another source can stand in.
-constexpr float kHalfTrustedCount = 20;
+constexpr float kHalfBelievedCount = 20;
 
 Matrix multiply(const Matrix& map, const Matrix& vectors) {
   Matrix result(map.rows(), vectors.cols());
@@ -120,7 +120,7 @@ Space mergeSpaces(Matrix fromCorpus, const std::vector<Path>& vectorFiles, const
   if (vectorFiles.empty()) return merged;
 
   for (Index i = 0; i < merged.vectors.cols(); ++i)
-    merged.vectors.col(i) *= countOf(i) / (countOf(i) + kHalfTrustedCount);
+    merged.vectors.col(i) *= countOf(i) / (countOf(i) + kHalfBelievedCount);
   for (size_t file = 0; file < vectorFiles.size(); ++file) {
     Space outside = readOutside(vectorFiles[file], lexis, folding);
     if (recipe.space.center) outside.center(lexis);

@@ -83,6 +83,7 @@ void forEachSetting(auto& recipe, auto&& visit) {
   visit("inference.phrase_definitions", recipe.inference.phraseDefinitions, kWeight);
   visit("inference.other_sense", recipe.inference.otherSense, kWeight);
   visit("tensors.as_published", recipe.tensors.asPublished, Range{});
+  visit("tensors.identity_term", recipe.tensors.identityTerm, Range{});
   visit("tensors.form", recipe.tensors.form, Choices{"shared", "sliced"});
   visit("tensors.loss", recipe.tensors.loss, Choices{"squared", "contrastive"});
   visit("tensors.rank", recipe.tensors.rank, Range{1, 1024});

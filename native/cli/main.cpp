@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-int main(int argc,
-         char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
+// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in the options could throw
+int main(int argc, char** argv) {
   CLI::App app("Kenning scores how alike two phrases are in meaning, and trains the models that do so.",
                "kenning");
   app.set_version_flag("--version", KENNING_VERSION);

@@ -15,7 +15,7 @@ namespace kenning {
 namespace {
 
 constexpr size_t kBatchBytes = size_t{128} << 10U;
-constexpr size_t kSampleBytes = 16384;
+constexpr size_t kFormatSampleBytes = 16384;
 
 std::string_view firstLineOf(std::string_view text) { return text.substr(0, text.find_first_of("\r\n")); }
 
@@ -26,7 +26,7 @@ bool looksLikeConllu(std::string_view text) {
 
 TextFormat formatOf(Input& input, bool hasField) {
   const std::string extension = contentExtension(input.name());
-  const std::string_view start = trim(input.peek(kSampleBytes).substr(0, kSampleBytes));
+  const std::string_view start = trim(input.peek(kFormatSampleBytes).substr(0, kFormatSampleBytes));
   if (extension == ".md" || extension == ".markdown") return TextFormat::Markdown;
   if (extension == ".csv" || extension == ".tsv") return TextFormat::Table;
   if (extension == ".conllu" || looksLikeConllu(start)) return TextFormat::Conllu;
@@ -97,7 +97,7 @@ class Corpus::Source {
 
  private:
   void checkFirstObject() {
-    const std::string_view line = firstLineOf(trim(input.peek(kSampleBytes)));
+    const std::string_view line = firstLineOf(trim(input.peek(kFormatSampleBytes)));
     if (line.starts_with('[') || trim(line) == "{") {
       input.fail("this is one JSON document. Kenning reads JSON lines: convert it with `jq -c '.[]'`");
     }

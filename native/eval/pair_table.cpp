@@ -81,6 +81,8 @@ std::optional<PairTable::Entry> PairTable::next() {
   Entry entry{std::move((*row)[columns_[0]]), std::move((*row)[columns_[1]])};
   if (!isUtf8(entry.a) || !isUtf8(entry.b)) input_.fail("this is not UTF-8. Save the file as UTF-8");
   if (rated_) {
+    if (entry.a.empty() || entry.b.empty())
+      input_.fail("a rated pair lacks one of its texts. Remove the row, if it is a total");
     const auto rating = numberInCell((*row)[columns_[2]]);
     if (!rating)
       input_.fail(fmt::format("the rating \"{}\" is not a number", (*row)[columns_[2]].substr(0, 40)));

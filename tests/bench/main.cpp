@@ -90,8 +90,8 @@ void addTimings(CLI::App& app) {
 }  // namespace
 }  // namespace kenning
 
-int main(int argc,
-         char** argv) {  // NOLINT(bugprone-exception-escape): only a mistake in the options could throw
+// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in the options could throw
+int main(int argc, char** argv) {
   CLI::App app;
   app.require_subcommand(1);
   kenning::addTimings(app);

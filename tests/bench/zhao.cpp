@@ -13,7 +13,7 @@ namespace kenning {
 namespace {
 
 constexpr size_t kTypes = 3;
-constexpr std::array<uint32_t, 6> kRanks = {1, 5, 10, 20, 30, 50};
+constexpr std::array<uint32_t, 5> kRanks = {1, 5, 10, 30, 50};
 
 /// One corpus strategy's vectors, and the columns of each text of the benchmark.
 struct Run {
@@ -181,10 +181,12 @@ void printTensorTables(const Run& run, const Recipe& published, const Benchmark&
   fmt::print(
       "\nFigure 3, and the trainers\n\n| Tensor | AN | NN | VO | Mean | Seconds | Squared error | Mean "
       "1/rank |\n|---|---|---|---|---|---|---|---|\n");
+  printTensorRow("as published", run, published, benchmark);
   Recipe recipe = published;
+  recipe.tensors.identityTerm = false;
   for (const uint32_t rank : kRanks) {
     recipe.tensors.rank = rank;
-    printTensorRow(fmt::format("as published, k = {}", rank), run, recipe, benchmark);
+    printTensorRow(fmt::format("without x.y, k = {}", rank), run, recipe, benchmark);
   }
   // Each row changes the one before.
   recipe = published;
@@ -202,10 +204,12 @@ void printTensorTables(const Run& run, const Recipe& published, const Benchmark&
 }
 
 void reproduce(const BuildInputs& inputs, const Benchmark& benchmark) {
-  const Run anchors(inputs, PhraseSource::AnchorsOnly, benchmark);
   const Run full(inputs, PhraseSource::AnchorsInFullText, benchmark);
+  printTable1(full);
+  printTensorTables(full, inputs.recipe, benchmark);
+  const Run anchors(inputs, PhraseSource::AnchorsOnly, benchmark);
   fmt::print(
-      "Table 2 and Figure 2\n\n| Vectors, composition | AN | NN | VO | Mean |\n|---|---|---|---|---|\n");
+      "\nTable 2 and Figure 2\n\n| Vectors, composition | AN | NN | VO | Mean |\n|---|---|---|---|---|\n");
   for (const bool counted : {true, false}) {
     const auto print = [&](std::string_view name, const Run& run, const auto& compose) {
       printRow(fmt::format("{}, {}", counted ? "counts" : "skip-gram", name),
@@ -231,8 +235,6 @@ void reproduce(const BuildInputs& inputs, const Benchmark& benchmark) {
   }
   printRow("skip-gram, ADD on the FT vectors that TIM uses", pointwise(full.space.vectors, full.items, false),
            benchmark);
-  printTable1(full);
-  printTensorTables(full, inputs.recipe, benchmark);
 }
 
 }  // namespace

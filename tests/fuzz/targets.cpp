@@ -130,8 +130,7 @@ void fuzzTables(std::string_view input) {
 }  // namespace
 }  // namespace kenning
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
-                                      size_t size) {  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace kenning;
   static const std::map<std::string, void (*)(std::string_view)> targets = {
       {"model", fuzzModel},       {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer},

@@ -64,6 +64,7 @@ TEST_CASE("a table of pairs reads the same however it was saved") {
   CHECK(pairsIn("\"open\tclose\"\t1\nb\tc\t2\n") == "\"open|close\"|1 b|c|2 ");
   CHECK_THROWS_WITH(pairsIn("a,b,score\ncat,dog,1\ntea,cup,high\n"),
                     ContainsSubstring("line 3") && ContainsSubstring("high"));
+  CHECK_THROWS_WITH(pairsIn("a,b,score\ncat,dog,1\ntea,cup,2\nTotal,,3\n"), ContainsSubstring("line 4"));
   CHECK_THROWS_WITH(pairsIn("cat,dog,1,5\ntea,cup,2,0\n"), ContainsSubstring("more than one column"));
 }
 

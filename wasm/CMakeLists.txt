@@ -8,4 +8,4 @@ target_link_options(kenning_wasm PRIVATE
   # No code is made from strings, so a strict Content-Security-Policy allows it.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   # Small steps keep the heap close to what is in use.
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)
+  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=7MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)

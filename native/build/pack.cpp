@@ -14,6 +14,7 @@ constexpr double kListedPhraseShare = 0.05;
 constexpr double kBytesPerListedPhrase = 12;
 constexpr double kBytesPerWordBesideVector = 15;
 constexpr double kTypicalBits = 2.9;
+constexpr size_t kEverydayWords = 30'000;  // Up to here, one more word is worth more than better bits.
 constexpr uint64_t kLeastRoom = 20'000;
 
 ContainerWriter startWithAnalyzer(const Container& analyzerFile) {

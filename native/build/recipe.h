@@ -97,7 +97,7 @@ struct Recipe {
               .roleAngle = {0, 0.3F, 0, 0.5F, 0, 0}};
 
   struct {
-    float shift = 0.6F;
+    float shift = 0.9F;
   } base;
 
   CountRecipe apt{.shift = 5};

@@ -11,7 +11,10 @@
 namespace kenning {
 namespace {
 
-constexpr size_t kBatchTexts = 1024;
+// Small enough that the allocator reuses a batch's memory, and does not ask the system for new pages each
+// time.
+constexpr size_t kBatchTexts = 64;
+constexpr size_t kRankedAtOnce = 1024;
 constexpr size_t kBatchBytes = size_t{1} << 20U;
 
 /// Texts from a list with one on each line, or from the named column of a table.
@@ -106,21 +109,27 @@ void addSimilarity(CLI::App& app) {
   });
 }
 
-/// Five decimals of a value within 1 of zero. General number formatting would take ten times as long as
-/// embedding.
+/// Values within 1 of zero, to four decimals. Formatting each afresh would take longer than embedding does.
 void appendUnitValues(std::span<const float> values, char separator, std::string& out) {
+  constexpr size_t kSteps = 10'000;
+  constexpr size_t kWidth = 8;  // "0.1234", the separator, and room for a sign.
+  static const std::string texts = [] {
+    std::string all;
+    for (size_t step = 0; step <= kSteps; ++step)
+      all += fmt::format(FMT_COMPILE("{}.{:04}  "), step / kSteps, step % kSteps);
+    return all;
+  }();
   const size_t start = out.size();
-  out.resize(start + 9 * values.size());
+  out.resize(start + kWidth * values.size() + 1);
   char* at = &out[start];
   for (const float value : values) {
     *at = '-';
     at += value < 0 ? 1 : 0;
-    const fmt::format_int digits(1'000'000 + static_cast<uint32_t>(std::lrint(std::abs(value) * 1e5F)));
-    at[0] = digits.data()[1];
-    at[1] = '.';
-    std::copy_n(digits.data() + 2, 5, at + 2);
-    at[7] = separator;
-    at += 8;
+    std::memcpy(at,
+                &texts[kWidth * std::min(kSteps, static_cast<size_t>(std::lrint(std::abs(value) * kSteps)))],
+                kWidth);
+    at[6] = separator;
+    at += 7;
   }
   out.resize(static_cast<size_t>(at - out.data()) - 1);
 }
@@ -198,11 +207,11 @@ void addRank(CLI::App& app) {
       while (auto text = reader.next()) texts.push_back(std::move(*text));
     }
     const std::vector<std::string_view> views(texts.begin(), texts.end());
-    std::vector<std::vector<Match>> parts((views.size() + kBatchTexts - 1) / kBatchTexts);
-    forEachRun(views.size(), kBatchTexts, [&](size_t begin, size_t end) {
-      parts[begin / kBatchTexts] = model.rank(inputs->text, std::span(views).subspan(begin, end - begin),
-                                              inputs->limit, query->options);
-      for (Match& match : parts[begin / kBatchTexts]) match.index += static_cast<uint32_t>(begin);
+    std::vector<std::vector<Match>> parts((views.size() + kRankedAtOnce - 1) / kRankedAtOnce);
+    forEachRun(views.size(), kRankedAtOnce, [&](size_t begin, size_t end) {
+      parts[begin / kRankedAtOnce] = model.rank(inputs->text, std::span(views).subspan(begin, end - begin),
+                                                inputs->limit, query->options);
+      for (Match& match : parts[begin / kRankedAtOnce]) match.index += static_cast<uint32_t>(begin);
     });
     std::vector<Match> matches;
     for (std::vector<Match>& part : parts) std::ranges::move(part, std::back_inserter(matches));

@@ -101,9 +101,11 @@ function reproduce(paper, ...args) {
 export const kober = () =>
   reproduce('kober', '--wordnet', process.env.KENNING_WORDNET ?? '/usr/share/wordnet');
 
-/** Also draws Figure 3. */
-export function zhao() {
-  const rows = [...reproduce('zhao').matchAll(/k = (\d+) \| (\S+) \| (\S+) \| (\S+)/g)].map((match) =>
+export const zhao = () => drawRanks(reproduce('zhao'));
+
+/** Figure 3. */
+function drawRanks(tables) {
+  const rows = [...tables.matchAll(/k = (\d+) \| (\S+) \| (\S+) \| (\S+)/g)].map((match) =>
     match.slice(1).map(Number),
   );
   const [x, y] = [(rank) => 50 + 7 * rank, (score) => Math.round(210 - 250 * score)];

@@ -94,7 +94,7 @@ test('200 loads and disposals leave no memory behind', () => {
 
 test('running out of heap is an error, and the instance lives on', () => {
   const log = inNewNode(
-    ['--wasm-max-mem-pages=80'],
+    ['--wasm-max-mem-pages=126'],
     `
     await load().catch((error) => console.log(error.code));
     const model = await load(${JSON.stringify(tinyFile)});

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kWindow = 8;
 constexpr float kLeastCountToFit = 20;
 constexpr float kHalfShiftedCount = 15;
-constexpr float kFullyFavoured = 30;  // Times as common as in everyday text.
+constexpr float kFullyFavoured = 12;  // Times as common as in everyday text.
 constexpr float kLeastFavoured = 3;
 
 /// For each word and then each phrase, the direction of its contexts' sum, less that of all contexts.
@@ -109,7 +109,8 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
     shifts[id] = weights[id] == 0
                      ? 0
                      : recipe.base.shift * count / (count + kHalfShiftedCount) * std::min(1.0F, favour);
-    if (count >= kLeastCountToFit && weights[id] > 0) fitted.push_back(id);
+    // A word that may mean something else here would teach the map to give it its old meaning back.
+    if (count >= kLeastCountToFit && weights[id] > 0 && favour < 0.3F) fitted.push_back(id);
   }
 
   Draft draft = base;

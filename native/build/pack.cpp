@@ -195,9 +195,10 @@ std::string pack(Draft draft, const Container& analyzerFile, const PackSettings&
     const auto countFor = [share](double bytes, double each) {
       return static_cast<size_t>(std::max(0.0, share * bytes / each));
     };
-    cutWords(
-        cut, required,
-        countFor(wordRoom, static_cast<double>(rowBytes) * kTypicalBits / 2 + kBytesPerWordBesideVector));
+    const auto wordsAt = [&](double bits) {
+      return countFor(wordRoom, static_cast<double>(rowBytes) * bits / 2 + kBytesPerWordBesideVector);
+    };
+    cutWords(cut, required, std::max(wordsAt(kTypicalBits), std::min(kEverydayWords, wordsAt(2.15))));
     cutPhrases(cut,
                countFor(kLearnedPhraseShare * room, static_cast<double>(rowBytes) + kBytesPerListedPhrase),
                countFor(kListedPhraseShare * room, kBytesPerListedPhrase));

@@ -65,11 +65,11 @@ export async function domain() {
       name,
       ranks.reduce((sum, rank) => sum + 1 / rank, 0) / ranks.length,
       general,
-      ...['thread', 'bus', 'prolog', 'mutex'].map(near),
+      ...['mouse', 'bus', 'prolog', 'mutex'].map(near),
     ]);
   }
   printTable(
-    ['Model', `Mean 1/rank of ${heldOut.length}`, 'M&L mean', 'thread', 'bus', 'prolog', 'mutex'],
+    ['Model', `Mean 1/rank of ${heldOut.length}`, 'M&L mean', 'mouse', 'bus', 'prolog', 'mutex'],
     rows,
   );
 }

@@ -128,7 +128,7 @@ class Grouper {
 
   const VectorStore& store_;
   float minScore_;
-  uint32_t farthest_ = farthestLikely(minScore_);
+  uint32_t farthest_ = farthestLikely(minScore_, 3.3F);
   std::vector<uint32_t> leaders_;
   std::vector<uint32_t> distinct_;
   std::vector<uint32_t> ids_;  // In order of this round's key, as `signatures_` is.

@@ -27,11 +27,13 @@ inline float differingShare(float cosine) {
   return std::acos(std::clamp(cosine, -1.0F, 1.0F)) / std::numbers::pi_v<float>;
 }
 
-/// A distance that vectors with at least this cosine very seldom exceed: three deviations above the mean.
-inline uint32_t farthestLikely(float cosine) {
+/// A distance that vectors with at least this cosine seldom exceed: so many standard deviations above the
+/// mean.
+inline uint32_t farthestLikely(float cosine, float deviations) {
   const float share = differingShare(cosine);
-  return static_cast<uint32_t>(kSignatureBits * share + 3 * std::sqrt(kSignatureBits * share * (1 - share))) +
-         3;
+  return static_cast<uint32_t>(kSignatureBits * share +
+                               deviations * std::sqrt(kSignatureBits * share * (1 - share))) +
+         2;
 }
 
 }  // namespace kenning

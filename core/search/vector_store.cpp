@@ -10,6 +10,7 @@ using namespace simd;
 
 constexpr float kQueryUnit = 1.0F / 16384;
 constexpr size_t kAlwaysExactRows = 4096;
+constexpr float kDeviations = 2.2F;
 
 template <class Integer>
 HWY_INLINE hn::Vec<Shorts> loadShorts(const Integer* values) {
@@ -134,7 +135,7 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
   constexpr uint32_t kFirstRing = 56;
   constexpr uint32_t kRingWidth = 12;
   for (uint32_t lowest = 0; limit > 0;) {
-    const uint32_t farthest = std::min<uint32_t>(UINT8_MAX, farthestLikely(minScore));
+    const uint32_t farthest = std::min<uint32_t>(UINT8_MAX, farthestLikely(minScore, kDeviations));
     if (lowest > farthest) break;
     const uint32_t highest = std::min(farthest, lowest == 0 ? kFirstRing : lowest + kRingWidth - 1);
     forEachWithin(distances, lowest, highest, consider);

@@ -26,7 +26,7 @@ class VectorStore {
   void remove(uint32_t id);
   [[nodiscard]] bool isRemoved(uint32_t id) const { return length(id) == kRemoved; }
 
-  /// Best first. A true match is missed about once in 1,000, and never in a small store.
+  /// Best first. A true match is missed less than once in 100, and never in a small store.
   [[nodiscard]] std::vector<Scored> search(const DenseRef& query, size_t limit, float minScore) const;
 
   [[nodiscard]] float cosine(uint32_t a, uint32_t b) const;

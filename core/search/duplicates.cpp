@@ -13,6 +13,16 @@ namespace {
 
 constexpr double kMissRate = 0.001;
 constexpr double kMaxComparisons = 1e11;
+constexpr double kComparisonsForACosine = 8;
+
+/// The first round has the most work, since no rows are joined yet.
+constexpr double kHeadStart = kMaxComparisons / 50;
+
+[[noreturn]] void refuseSoManyComparisons() {
+  throw Error(errors::kLimitExceeded,
+              "so many texts score near minScore that grouping them needs more than 100 billion comparisons. "
+              "Raise minScore, or split the index");
+}
 
 struct Plan {
   uint32_t bits = 0;  // With none, one round compares all pairs.
@@ -57,7 +67,9 @@ class Grouper {
 
   [[nodiscard]] size_t distinctCount() const { return distinct_.size(); }
 
-  void runRound(uint32_t round, uint32_t bits) {
+  /// `allowance` is the comparisons that this round may make, with any that earlier rounds left.
+  void runRound(uint32_t round, uint32_t bits, double allowance) {
+    comparisonsLeft_ += allowance;
     const std::vector<uint32_t> keys = keysFor(round, bits);
     std::vector<uint32_t> ends((size_t{1} << bits) + 1);
     for (const uint32_t key : keys) ++ends[key + 1];
@@ -69,9 +81,7 @@ class Grouper {
       ids_[place] = distinct_[i];
       signatures_[place] = store_.signature(distinct_[i]);
     }
-    for (uint32_t begin = 0; const uint32_t end : ends) {
-      for (; begin < end; ++begin) compareWithRest(begin, end);
-    }
+    for (uint32_t begin = 0; const uint32_t end : ends) joinWithinBucket(std::exchange(begin, end), end);
   }
 
   std::vector<std::vector<uint32_t>> groups() {
@@ -110,15 +120,31 @@ class Grouper {
     return keys;
   }
 
-  void compareWithRest(uint32_t first, uint32_t end) {
-    const Signature own = signatures_[first];
-    for (uint32_t other = first + 1; other < end; ++other) {
-      if (hammingDistance(own, signatures_[other]) > farthest_) continue;
-      const uint32_t a = leaderOf(ids_[first]);
-      const uint32_t b = leaderOf(ids_[other]);
-      if (a != b && store_.cosine(ids_[first], ids_[other]) >= minScore_)
-        leaders_[std::max(a, b)] = std::min(a, b);
+  /// Grows a group from each row in turn. Rows that it has reached are moved up and not compared with each
+  /// other, so that many texts from one template cost little more than a comparison each.
+  void joinWithinBucket(uint32_t begin, uint32_t end) {
+    for (uint32_t first = begin, reached = begin; first < end; ++first) {
+      reached = std::max(reached, first + 1);
+      comparisonsLeft_ -= end - reached;
+      const Signature own = signatures_[first];
+      for (uint32_t other = reached; other < end; ++other) {
+        if (hammingDistance(own, signatures_[other]) > farthest_ || !join(ids_[first], ids_[other])) continue;
+        std::swap(ids_[other], ids_[reached]);
+        std::swap(signatures_[other], signatures_[reached++]);
+      }
+      if (comparisonsLeft_ < 0) refuseSoManyComparisons();
     }
+  }
+
+  /// Whether the two are now in one group.
+  bool join(uint32_t first, uint32_t second) {
+    const uint32_t a = leaderOf(first);
+    const uint32_t b = leaderOf(second);
+    if (a == b) return true;
+    comparisonsLeft_ -= kComparisonsForACosine;
+    if (store_.cosine(first, second) < minScore_) return false;
+    leaders_[std::max(a, b)] = std::min(a, b);
+    return true;
   }
 
   uint32_t leaderOf(uint32_t id) {
@@ -129,6 +155,7 @@ class Grouper {
   const VectorStore& store_;
   float minScore_;
   uint32_t farthest_ = farthestLikely(minScore_, 3.3F);
+  double comparisonsLeft_ = kHeadStart;
   std::vector<uint32_t> leaders_;
   std::vector<uint32_t> distinct_;
   std::vector<uint32_t> ids_;  // In order of this round's key, as `signatures_` is.
@@ -140,12 +167,9 @@ class Grouper {
 std::vector<std::vector<uint32_t>> findDuplicates(const VectorStore& store, float minScore) {
   Grouper grouper(store, minScore);
   const Plan plan = cheapestPlan(grouper.distinctCount(), minScore);
-  if (plan.comparisons > kMaxComparisons) {
-    throw Error(
-        errors::kLimitExceeded,
-        "so low a minScore over so many texts needs more than 100 billion comparisons. Raise minScore");
-  }
-  for (uint32_t round = 0; round < plan.rounds; ++round) grouper.runRound(round, plan.bits);
+  if (plan.comparisons > kMaxComparisons) refuseSoManyComparisons();
+  for (uint32_t round = 0; round < plan.rounds; ++round)
+    grouper.runRound(round, plan.bits, kMaxComparisons / plan.rounds);
   return grouper.groups();
 }
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "search/duplicates.h"
 #include "support/testing.h"
 
@@ -42,6 +44,27 @@ TEST_CASE("a large store finds planted neighbours and duplicates, and forgets wh
   store.truncate(4201);
   CHECK(idsFound() == std::vector<uint32_t>{4200});
   CHECK(findDuplicates(store, 0.9F).empty());
+}
+
+TEST_CASE("a chain of near vectors is one group, in whatever order they come") {
+  // Steps of 0.3 radians along two circles: only neighbours reach a cosine of 0.9.
+  Random random(2);
+  std::vector<uint32_t> places(24);
+  std::iota(places.begin(), places.end(), 0);
+  for (int round = 0; round < 20; ++round) {
+    random.shuffle(places);
+    VectorStore store(kWidth);
+    std::vector<std::vector<uint32_t>> chains(2);
+    for (uint32_t id = 0; id < places.size(); ++id) {
+      const Index chain = places[id] < 14 ? 0 : 1;
+      const float angle = 0.3F * static_cast<float>(places[id]);
+      Vector vector = Vector::Zero(kWidth);
+      vector.segment(2 * chain, 2) << std::cos(angle), std::sin(angle);
+      add(store, vector);
+      chains[static_cast<size_t>(chain)].push_back(id);
+    }
+    CHECK(findDuplicates(store, 0.9F) == chains);
+  }
 }
 
 }  // namespace kenning::testing

@@ -24,7 +24,7 @@ add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")
 
 if(EMSCRIPTEN)
   # Eigen vectorises through the SSE names, which Emscripten maps to WebAssembly SIMD.
-  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions -flto)
+  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
 elseif(KENNING_NATIVE_CPU)
   add_compile_options(-march=native)
 endif()

@@ -68,7 +68,7 @@ Engine::Engine(std::string fileBytes)
       vocabulary(file, analyzer.lemmatizer()),
       reader(analyzer, vocabulary, openRareWords(file)),
       phrases(file, vocabulary),
-      dense(file, vocabulary, phrases),
+      dense(file.open(DenseSpace::kSection), vocabulary, phrases),
       typed(openSparse(file, SparseSpace::kTypedSection, vocabulary)),
       window(openSparse(file, SparseSpace::kWindowSection, vocabulary)) {
   if (!file.has(kAboutSection)) return;
@@ -89,12 +89,23 @@ Engine::Loan::~Loan() {
   scratch_.reset(engine_.spare_.exchange(scratch_.release()));
 }
 
-std::vector<std::string> Engine::methods() const {
-  std::vector<std::string> names;
+ModelInfo Engine::info() const {
+  ModelInfo info{.name = std::string(name),
+                 .methods = {},
+                 .types = {},
+                 .dimensions = static_cast<uint32_t>(dense.dimensions),
+                 .vocabularySize = vocabulary.size(),
+                 .phrases = phrases.size(),
+                 .bytes = static_cast<uint32_t>(bytes.size()),
+                 .formatVersion = kFormatVersion,
+                 .credits = std::string(credits)};
   for (size_t i = 0; i < kMethods.size(); ++i) {
-    if (i < kFirstTyped || (i < kFirstWindow ? typed : window)) names.emplace_back(kMethods[i]);
+    if (i < kFirstTyped || (i < kFirstWindow ? typed : window)) info.methods.emplace_back(kMethods[i]);
   }
-  return names;
+  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
+    if (dense.tensors[type]) info.types.emplace_back(kPhraseShapes[type].name);
+  }
+  return info;
 }
 
 Query Engine::resolve(const Options& options) const {

@@ -32,6 +32,7 @@ class Engine {
   explicit Engine(std::string fileBytes);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   [[nodiscard]] Query resolve(const Options& options) const;
 
@@ -44,7 +45,7 @@ class Engine {
 
   [[nodiscard]] const SparseSpace& spaceFor(const SparseSettings& settings) const;
   SparseComposer composerFor(const SparseSettings& settings, Scratch& scratch) const;
-  [[nodiscard]] std::vector<std::string> methods() const;
+  [[nodiscard]] ModelInfo info() const;
 
   /// Lends scratch memory that an earlier call has already grown, if there is some.
   class Loan {
@@ -73,8 +74,6 @@ class Engine {
   const std::optional<SparseSpace> typed;
   const std::optional<SparseSpace> window;
   std::string_view name, credits, recipe;
-
-  ~Engine();
 
  private:
   mutable std::atomic<Scratch*> spare_ = nullptr;

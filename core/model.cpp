@@ -6,21 +6,7 @@ Model::Model(std::string bytes) : engine_(std::make_shared<const Engine>(std::mo
 
 size_t Model::dimensions() const { return engine_->dense.dimensions; }
 
-ModelInfo Model::info() const {
-  std::vector<std::string> types;
-  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    if (engine_->dense.tensors[type]) types.emplace_back(kPhraseShapes[type].name);
-  }
-  return {.name = std::string(engine_->name),
-          .methods = engine_->methods(),
-          .types = std::move(types),
-          .dimensions = static_cast<uint32_t>(dimensions()),
-          .vocabularySize = engine_->vocabulary.size(),
-          .phrases = engine_->phrases.size(),
-          .bytes = static_cast<uint32_t>(engine_->bytes.size()),
-          .formatVersion = kFormatVersion,
-          .credits = std::string(engine_->credits)};
-}
+ModelInfo Model::info() const { return engine_->info(); }
 
 float Model::similarity(std::string_view a, std::string_view b, const Options& options) const {
   const Query query = engine_->resolve(options);

@@ -59,7 +59,8 @@ class Session {
       // Freed first, so that the heap need not hold the old room and the new.
       if (bytes > input_.size() || input_.size() > std::max(kKeptBytes, 2 * bytes)) {
         std::string().swap(input_);
-        input_.resize(std::max(bytes, kLeastBytes));
+        // Filling the room first would take a fifth of the time that a model takes to load.
+        input_.resize_and_overwrite(std::max(bytes, kLeastBytes), [](char*, size_t size) { return size; });
       }
       return reinterpret_cast<uintptr_t>(input_.data());
     });
@@ -198,6 +199,7 @@ class Session {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(kenning) {
+  emscripten::constant("maxTextBytes", kMaxTextBytes);
   emscripten::class_<Session>("Session")
       .constructor()
       .function("reserve", &Session::reserve)

@@ -9,6 +9,14 @@ constexpr float kWordsOfPhrase = 3;
 // The workspace's slots. A tree's node at depth n is in `kTotal + n`.
 enum Slot : uint8_t { kDependent, kHead, kExtra, kTotal };
 
+Blend readBlend(SectionReader& section) {
+  std::array<float, sizeof(Blend) / sizeof(float)> settings{};
+  std::ranges::copy(section.array<float>(settings.size()), settings.begin());
+  section.require(std::ranges::all_of(settings, [](float value) { return value >= 0 && value <= 100; }),
+                  "a setting is out of range");
+  return std::bit_cast<Blend>(settings);
+}
+
 }  // namespace
 
 /// Each node's vector is its words' weighted sum in length, and is turned from the sum's direction toward the
@@ -128,18 +136,13 @@ class DenseSpace::TreeComposer {
                    reading_.tokens, true, [](const Token& token) { return isContent(token.tag); })));
 };
 
-DenseSpace::DenseSpace(const Container& file, const Vocabulary& vocabulary, const PhraseList& phrases)
-    : vocabulary_(&vocabulary), phrases_(&phrases) {
-  SectionReader section = file.open(kSection);
-  dimensions = section.numberIn(1, kMaxDimensions);
-  constexpr size_t kSettings = sizeof(Blend) / sizeof(float);
-  std::array<float, kSettings> settings{};
-  std::ranges::copy(section.array<float>(kSettings), settings.begin());
-  section.require(std::ranges::all_of(settings, [](float value) { return value >= 0 && value <= 100; }),
-                  "a setting is out of range");
-  blend = std::bit_cast<Blend>(settings);
-  wordVectors = VectorTable(section, dimensions);
-  phraseVectors = VectorTable(section, dimensions);
+DenseSpace::DenseSpace(SectionReader section, const Vocabulary& vocabulary, const PhraseList& phrases)
+    : dimensions(section.numberIn(1, kMaxDimensions)),
+      blend(readBlend(section)),
+      wordVectors(section, dimensions),
+      phraseVectors(section, dimensions),
+      vocabulary_(&vocabulary),
+      phrases_(&phrases) {
   section.require(wordVectors.size() == vocabulary.size() && phraseVectors.size() == phrases.learned(),
                   "the vectors do not match the words and phrases");
   for (auto& tensor : tensors) {

@@ -20,8 +20,7 @@ struct Blend {
   float negationAngle = 0;
   float particleAngle = 0;
   float prepositionAngle = 0;
-  std::array<float, kPhraseTypeCount>
-      roleAngle{};  ///< In `auto`, by which a dependent is marked with its type.
+  std::array<float, kPhraseTypeCount> roleAngle{};  ///< In `auto`: marks a dependent with its type.
 };
 
 class DenseSpace {
@@ -34,7 +33,7 @@ class DenseSpace {
   };
 
   /// The arguments must outlive the space.
-  DenseSpace(const Container& file, const Vocabulary& vocabulary, const PhraseList& phrases);
+  DenseSpace(SectionReader section, const Vocabulary& vocabulary, const PhraseList& phrases);
 
   /// The result has length 1 or 0, and lasts until the workspace is used again. `Add` and `Multiply` need
   /// no tree.
@@ -43,7 +42,7 @@ class DenseSpace {
   /// A vector in the workspace, which this may move.
   DenseRef slot(Workspace& workspace, size_t index) const;
 
-  size_t dimensions = 0;
+  size_t dimensions;
   Blend blend;
   VectorTable wordVectors;
   VectorTable phraseVectors;

@@ -1,6 +1,9 @@
 #include "dense/vector.h"
 
+#include <array>
+
 #include "format/hash.h"
+#include "simd/lanes.h"
 #include "text/folding.h"
 
 namespace kenning {
@@ -36,14 +39,20 @@ void spell(std::string_view form, DenseRef out) {
 
 void turn(DenseRef vector, std::string_view mark, float angle) {
   if (angle == 0) return;
-  const float cosine = std::cos(angle);
-  const float sine = std::sin(angle);
-  const uint64_t directions = hashBytes(mark);
-  for (Eigen::Index i = 0; i + 1 < vector.size(); i += 2) {
-    const float signedSine = (directions >> static_cast<unsigned>(i / 2 % 64) & 1U) != 0 ? sine : -sine;
-    const float first = vector[i];
-    vector[i] = cosine * first - signedSine * vector[i + 1];
-    vector[i + 1] = signedSine * first + cosine * vector[i + 1];
+  using namespace simd;
+  const auto cosine = hn::Set(Floats(), std::cos(angle));
+  const auto sine = hn::OddEven(hn::Set(Floats(), std::sin(angle)), hn::Set(Floats(), -std::sin(angle)));
+  // Each pair of dimensions is a plane, which one bit of the mark's hash turns one way or the other.
+  static constexpr std::array<int32_t, 8> kPlaneBits = {1, 1, 2, 2, 4, 4, 8, 8};
+  uint64_t directions = hashBytes(mark);
+  for (float* at = vector.data(); at != vector.data() + vector.size(); at += kLanes) {
+    const auto forwards =
+        hn::TestBit(hn::Set(Ints(), static_cast<int32_t>(directions)), hn::LoadU(Ints(), kPlaneBits.data()));
+    const auto signedSine = hn::IfThenElse(hn::RebindMask(Floats(), forwards), sine, hn::Neg(sine));
+    const auto values = hn::LoadU(Floats(), at);
+    hn::StoreU(hn::Add(hn::Mul(cosine, values), hn::Mul(signedSine, hn::Reverse2(Floats(), values))),
+               Floats(), at);
+    directions = std::rotr(directions, kLanes / 2);
   }
 }
 

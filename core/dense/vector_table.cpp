@@ -1,8 +1,10 @@
 #include "dense/vector_table.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "simd/lanes.h"
+#include "simd/layer.h"
 
 namespace kenning {
 namespace {
@@ -10,8 +12,8 @@ namespace {
 using namespace simd;
 
 /// A byte holds dimension i in its lowest bits, then i + bytes, and so on, so unpacking needs no shuffles.
-template <size_t Bits, class Visit>
-HWY_INLINE float visitCodes(const uint8_t* codes, std::span<const float> scales, const Visit& visit) {
+template <size_t Bits>
+HWY_INLINE float unpackCodes(const uint8_t* codes, std::span<const float> scales, float* out) {
   constexpr int32_t kMask = (1 << Bits) - 1;
   const size_t bytes = scales.size() * Bits / 8;
   auto energy = hn::Zero(Floats());
@@ -24,11 +26,31 @@ HWY_INLINE float visitCodes(const uint8_t* codes, std::span<const float> scales,
       const auto values =
           hn::Mul(hn::Sub(code, hn::Set(Floats(), kMask / 2.0F)), hn::LoadU(Floats(), &scales[dimension]));
       squares = hn::MulAdd(values, values, squares);
-      visit(dimension, values);
+      hn::StoreU(values, Floats(), out + dimension);
     }
     energy = hn::Add(energy, squares);
   }
-  return hn::ReduceSum(Floats(), energy);
+  return std::sqrt(hn::ReduceSum(Floats(), energy));
+}
+
+/// With the query's values at most this, a sum over `kMaxDimensions` codes of 8 bits fits in 32.
+constexpr float kLargestQueryValue = 8191;
+
+template <size_t Bits>
+HWY_INLINE int32_t dotWithCodes(const uint8_t* codes, std::span<const int16_t> query) {
+  // A row of 2-bit codes is a multiple of only 8 bytes.
+  const hn::CappedTag<int16_t, 8> shorts;
+  const hn::Repartition<int32_t, decltype(shorts)> ints;
+  const size_t bytes = query.size() * Bits / 8;
+  auto sum = hn::Zero(ints);
+  for (size_t i = 0; i < bytes; i += hn::Lanes(shorts)) {
+    auto packed = hn::PromoteTo(shorts, hn::LoadU(hn::Rebind<uint8_t, decltype(shorts)>(), codes + i));
+    for (size_t plane = 0; plane < 8 / Bits; ++plane, packed = hn::ShiftRight<Bits>(packed)) {
+      const auto code = hn::And(packed, hn::Set(shorts, (1 << Bits) - 1));
+      sum = hn::Add(sum, hn::WidenMulPairwiseAdd(ints, code, hn::LoadU(shorts, &query[plane * bytes + i])));
+    }
+  }
+  return hn::ReduceSum(ints, sum);
 }
 
 }  // namespace
@@ -50,28 +72,41 @@ VectorTable::VectorTable(SectionReader& section, size_t dimensions)
 }
 
 template <class Visit>
-HWY_INLINE float VectorTable::visitRow(size_t row, const Visit& visit) const {
+HWY_INLINE auto VectorTable::withCodes(size_t row, const Visit& visit) const {
   const size_t width = scales_.size();
-  if (row < tierEnds_[0]) return visitCodes<8>(&codes_[0][row * width], scales_, visit);
-  if (row < tierEnds_[1])
-    return visitCodes<4>(&codes_[1][(row - tierEnds_[0]) * (width / 2)], scales_, visit);
-  return visitCodes<2>(&codes_[2][(row - tierEnds_[1]) * (width / 4)], scales_, visit);
+  if (row < tierEnds_[0]) return visit(&codes_[0][row * width], hwy::SizeTag<8>());
+  if (row < tierEnds_[1]) return visit(&codes_[1][(row - tierEnds_[0]) * (width / 2)], hwy::SizeTag<4>());
+  return visit(&codes_[2][(row - tierEnds_[1]) * (width / 4)], hwy::SizeTag<2>());
+}
+
+float VectorTable::unpack(size_t row, float* out) const {
+  return withCodes(row, [&]<size_t Bits>(const uint8_t* codes, hwy::SizeTag<Bits>) {
+    return unpackCodes<Bits>(codes, scales_, out);
+  });
 }
 
 void VectorTable::decode(size_t row, float length, DenseRef out) const {
-  float* values = out.data();
-  const float energy =
-      visitRow(row, [values](size_t at, auto part) { hn::StoreU(part, Floats(), values + at); });
-  out *= length / std::sqrt(energy);
+  out *= length / unpack(row, out.data());
 }
 
 void VectorTable::scoreAll(const DenseRef& query, std::span<float> out) const {
+  std::call_once(lengthsFound_, [this] {
+    std::vector<float> values(scales_.size());
+    inverseLengths_.resize(size());
+    for (size_t row = 0; row < size(); ++row) inverseLengths_[row] = 1 / unpack(row, values.data());
+  });
+  // The scales move to the query, which leaves each row a sum of integers.
+  const Eigen::VectorXf scaled =
+      query.cwiseProduct(Eigen::Map<const Eigen::VectorXf>(scales_.data(), query.size()));
+  const float unit = std::max(scaled.cwiseAbs().maxCoeff(), 1e-20F) / kLargestQueryValue;
+  std::vector<int16_t> fixed(scales_.size());
+  toFixedPoint(scaled.data(), fixed.size(), 1 / unit, fixed.data());
+  const auto total = static_cast<float>(std::accumulate(fixed.begin(), fixed.end(), 0));
   for (size_t row = 0; row < out.size(); ++row) {
-    auto dot = hn::Zero(Floats());
-    const float energy = visitRow(row, [&](size_t at, auto part) {
-      dot = hn::MulAdd(part, hn::LoadU(Floats(), query.data() + at), dot);
+    const float dot = withCodes(row, [&]<size_t Bits>(const uint8_t* codes, hwy::SizeTag<Bits>) {
+      return static_cast<float>(dotWithCodes<Bits>(codes, fixed)) - total * ((1 << Bits) - 1) / 2;
     });
-    out[row] = hn::ReduceSum(Floats(), dot) / std::sqrt(energy);
+    out[row] = dot * unit * inverseLengths_[row];
   }
 }
 

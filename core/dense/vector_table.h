@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <mutex>
 #include <span>
+#include <vector>
 
 #include "dense/vector.h"
 #include "format/container.h"
@@ -13,7 +15,6 @@ class VectorTable {
  public:
   static constexpr std::array<size_t, 3> kTierBits = {8, 4, 2};
 
-  VectorTable() = default;
   VectorTable(SectionReader& section, size_t dimensions);
 
   [[nodiscard]] size_t size() const { return tierEnds_.back(); }
@@ -24,7 +25,7 @@ class VectorTable {
   /// Writes the row with this length.
   void decode(size_t row, float length, DenseRef out) const;
 
-  /// The cosine of each of the first `out.size()` rows with a query of length 1.
+  /// The cosine of each of the first `out.size()` rows with a query of length 1, to about 0.001.
   void scoreAll(const DenseRef& query, std::span<float> out) const;
 
  private:
@@ -32,13 +33,18 @@ class VectorTable {
     return row < tierEnds_[0] ? 0 : (row < tierEnds_[1] ? 1 : 2);
   }
 
-  /// Calls `visit(dimension, values)` for each SIMD vector of the row, and returns the row's squared length.
+  /// Returns `visit(codes, bits)`, where `bits` is a compile-time constant.
   template <class Visit>
-  float visitRow(size_t row, const Visit& visit) const;
+  auto withCodes(size_t row, const Visit& visit) const;
+
+  /// Writes the row as it is stored, and returns its length.
+  float unpack(size_t row, float* out) const;
 
   std::span<const float> scales_;
   std::array<std::span<const uint8_t>, 3> codes_;
   std::array<size_t, 3> tierEnds_{};
+  mutable std::once_flag lengthsFound_;  // At the first scan, so that loading does not wait for them.
+  mutable std::vector<float> inverseLengths_;
 };
 
 }  // namespace kenning

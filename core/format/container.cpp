@@ -5,6 +5,7 @@
 
 #include "format/hash.h"
 #include "kenning/error.h"
+#include "simd/lanes.h"
 
 namespace kenning {
 namespace {
@@ -101,14 +102,17 @@ uint32_t SectionReader::numberIn(uint32_t lowest, uint32_t highest) {
 }
 
 std::vector<std::string_view> SectionReader::strings() {
-  std::string_view joined = text();
-  require(joined.empty() || joined.back() == '\0', "a list of strings is not closed");
+  const auto joined = array<uint8_t>();
+  require(joined.empty() || joined.back() == 0, "a list of strings is not closed");
+  size_t count = 0;
+  simd::forEachWithin(joined, 0, 0, [&count](size_t) { ++count; });
   std::vector<std::string_view> items;
-  items.reserve(static_cast<size_t>(std::ranges::count(joined, '\0')));
-  while (!joined.empty()) {
-    items.emplace_back(joined.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): closed above
-    joined.remove_prefix(items.back().size() + 1);
-  }
+  items.reserve(count);
+  size_t start = 0;
+  simd::forEachWithin(joined, 0, 0, [&](size_t end) {
+    items.push_back(asBytes(joined.subspan(start, end - start)));
+    start = end + 1;
+  });
   return items;
 }
 
@@ -175,10 +179,9 @@ void ContainerWriter::copy(const Container::Section& section) {
 }
 
 void ContainerWriter::text(std::string_view bytes) {
-  const size_t start = bytes_.size();
-  bytes_.resize(start + kWord + padded(bytes.size()));
-  setWord(bytes_, start, bytes.size());
-  std::ranges::copy(bytes, bytes_.data() + start + kWord);
+  const uint64_t length = bytes.size();
+  bytes_.append(asBytes(std::span(&length, 1))).append(bytes);
+  bytes_.resize(padded(bytes_.size()));
 }
 
 void ContainerWriter::endSection() {

@@ -91,6 +91,9 @@ class ContainerWriter {
  public:
   ContainerWriter();
 
+  /// Makes room for this many more bytes, so that a large file is never held twice while it grows.
+  void reserve(size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
+
   /// Fields that follow belong to this section.
   void begin(std::string_view tag);
   void copy(const Container::Section& section);

@@ -39,6 +39,12 @@ class TextStore {
     blocks_.back().bytes.resize(blocks_.back().ends.back());
   }
 
+  [[nodiscard]] size_t textBytes() const {
+    size_t bytes = 0;
+    for (const Block& block : blocks_) bytes += block.bytes.size();
+    return bytes;
+  }
+
   void write(ContainerWriter& out) const {
     for (const Block& block : blocks_) {
       out.text(block.bytes);
@@ -154,6 +160,10 @@ std::string TextIndex::save() const {
   out.text(state_->options.method);
   out.text(state_->options.type);
   out.number(state_->vectors.size());
+  // Beside its vector, a text has its end, and a share of its block's lengths and padding.
+  const size_t bytesPerText = widthFor(state_->engine->dense.dimensions) + sizeof(uint32_t) + 1;
+  out.reserve(state_->texts.textBytes() + bytesPerText * state_->vectors.size() +
+              sizeof(uint32_t) * state_->removed);
   state_->texts.write(out);
   state_->vectors.write(out);
   return out.finish();

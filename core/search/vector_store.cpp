@@ -13,15 +13,6 @@ constexpr size_t kAlwaysExactRows = 4096;
 constexpr float kDeviations = 2.2F;
 
 template <class Integer>
-HWY_INLINE hn::Vec<Shorts> loadShorts(const Integer* values) {
-  if constexpr (sizeof(Integer) == 1) {
-    return hn::PromoteTo(Shorts(), hn::LoadU(hn::Rebind<int8_t, Shorts>(), values));
-  } else {
-    return hn::LoadU(Shorts(), values);
-  }
-}
-
-template <class Integer>
 float integerDot(const int8_t* a, const Integer* b, size_t width) {
   auto sum = hn::Zero(Ints());
   for (size_t i = 0; i < width; i += 2 * kLanes) {
@@ -43,20 +34,6 @@ std::span<const int8_t> quantize(const DenseRef& vector, std::array<int8_t, kMax
 void measureDistances(std::span<const Signature> signatures, const Signature& query, uint8_t* distances) {
   for (size_t i = 0; i < signatures.size(); ++i) {
     distances[i] = static_cast<uint8_t>(std::min<uint32_t>(UINT8_MAX, hammingDistance(signatures[i], query)));
-  }
-}
-
-/// Calls `visit(position)` for each distance from `lowest` to `highest`. The size is a multiple of 32.
-template <class Visit>
-void forEachWithin(std::span<const uint8_t> distances, uint32_t lowest, uint32_t highest,
-                   const Visit& visit) {
-  const auto start = hn::Set(Bytes(), static_cast<uint8_t>(lowest));
-  const auto span = hn::Set(Bytes(), static_cast<uint8_t>(highest - lowest));
-  for (size_t first = 0; first < distances.size(); first += hn::Lanes(Bytes())) {
-    const auto within = hn::Le(hn::Sub(hn::LoadU(Bytes(), &distances[first]), start), span);
-    for (uint64_t bits = hn::BitsFromMask(Bytes(), within); bits != 0; bits &= bits - 1) {
-      visit(static_cast<uint32_t>(first) + static_cast<uint32_t>(std::countr_zero(bits)));
-    }
   }
 }
 
@@ -114,8 +91,9 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
   std::vector<int16_t> fixed(width_);
   toFixedPoint(query.data(), width_, 1 / kQueryUnit, fixed.data());
   std::vector<Scored> best;
-  const auto consider = [&](uint32_t id) {
-    if (id >= size_ || isRemoved(id)) return;
+  const auto consider = [&](size_t position) {
+    const auto id = static_cast<uint32_t>(position);
+    if (isRemoved(id)) return;
     const float score =
         std::clamp(integerDot(codes(id), fixed.data(), width_) * scale(id) * kQueryUnit, -1.0F, 1.0F);
     if (score >= minScore) best.push_back({id, score});
@@ -128,9 +106,9 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
 
   std::array<int8_t, kMaxDimensions> queryCodes{};
   const Signature querySignature = signatureOf(quantize(query, queryCodes));
-  std::vector<uint8_t> distances(blocks_.size() * kBlockRows, UINT8_MAX);
+  std::vector<uint8_t> distances(size_);
   for (size_t i = 0; i < blocks_.size(); ++i)
-    measureDistances(blocks_[i].signatures, querySignature, &distances[i * kBlockRows]);
+    measureDistances(blocks_[i].signatures, querySignature, distances.data() + i * kBlockRows);
   // Rings of growing distance. Each raises the score to beat, which brings the last ring needed nearer.
   constexpr uint32_t kFirstRing = 56;
   constexpr uint32_t kRingWidth = 12;
@@ -138,7 +116,7 @@ std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, flo
     const uint32_t farthest = std::min<uint32_t>(UINT8_MAX, farthestLikely(minScore, kDeviations));
     if (lowest > farthest) break;
     const uint32_t highest = std::min(farthest, lowest == 0 ? kFirstRing : lowest + kRingWidth - 1);
-    forEachWithin(distances, lowest, highest, consider);
+    forEachWithin(distances, static_cast<uint8_t>(lowest), static_cast<uint8_t>(highest), consider);
     keepBest(best, limit);
     if (best.size() == limit) minScore = best.back().score;
     lowest = highest + 1;

@@ -13,7 +13,6 @@ using namespace simd;
 
 constexpr size_t kVectorsInBlock = 4;
 constexpr size_t kBlockRows = kVectorsInBlock * kLanes;
-constexpr size_t kCacheLine = 64;
 
 }  // namespace
 
@@ -38,38 +37,34 @@ Layer::Layer(SectionReader& section, size_t outputs, size_t inputs) : inputs_(in
   biases_.assign(biases.begin(), biases.end());
   biases_.resize(rows);
 
-  storage_.resize(rows * inputs + kCacheLine);
-  alignment_ = (kCacheLine - reinterpret_cast<uintptr_t>(storage_.data()) % kCacheLine) / sizeof(int16_t);
+  weights_ = std::make_unique<int8_t[]>(rows * inputs);
   for (size_t row = 0; row < outputs; ++row) {
-    int16_t* to = &storage_[placeOf(row, 0)];
-    for (size_t input = 0; input < inputs; input += 2, to += 2 * kBlockRows) {
-      std::copy_n(&weights[row * inputs + input], 2, to);
-    }
+    int8_t* to = &weights_[placeOf(row, 0)];
+    for (size_t input = 0; input < inputs; input += 2, to += 2 * kBlockRows)
+      std::memcpy(to, &weights[row * inputs + input], 2);
   }
 }
 
 size_t Layer::placeOf(size_t row, size_t input) const {
-  return alignment_ + (row / kBlockRows * inputs_ + input / 2 * 2) * kBlockRows + row % kBlockRows * 2 +
-         input % 2;
+  return (row / kBlockRows * inputs_ + input / 2 * 2) * kBlockRows + row % kBlockRows * 2 + input % 2;
 }
 
 float Layer::weight(size_t row, size_t input) const {
-  return static_cast<float>(storage_[placeOf(row, input)]) * scales_[row];
+  return static_cast<float>(weights_[placeOf(row, input)]) * scales_[row];
 }
 
 template <size_t Count>
 void Layer::applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const {
   std::array<std::array<hn::Vec<Ints>, kVectorsInBlock>, Count> sums;
   for (auto& row : sums) row.fill(hn::Zero(Ints()));
-  const int16_t* weights = &storage_[placeOf(firstRow, 0)];
+  const int8_t* weights = &weights_[placeOf(firstRow, 0)];
   for (size_t input = 0; input < inputs_; input += 2, weights += 2 * kBlockRows) {
     for (size_t item = 0; item < Count; ++item) {
       int32_t pair = 0;
       std::memcpy(&pair, in + item * inputs_ + input, sizeof pair);
       const auto pairs = hn::BitCast(Shorts(), hn::Set(Ints(), pair));
       for (size_t v = 0; v < kVectorsInBlock; ++v) {
-        const auto products =
-            hn::WidenMulPairwiseAdd(Ints(), pairs, hn::LoadU(Shorts(), weights + v * 2 * kLanes));
+        const auto products = hn::WidenMulPairwiseAdd(Ints(), pairs, loadShorts(weights + v * 2 * kLanes));
         sums[item][v] = hn::Add(sums[item][v], products);
       }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -41,9 +42,8 @@ class Layer {
   void applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const;
 
   size_t inputs_ = 0;
-  std::vector<int16_t>
-      storage_;  // Blocks of rows; in a block, the two weights of each input pair are adjacent.
-  size_t alignment_ = 0;
+  /// Blocks of rows. In a block, each row's two weights for a pair of inputs are adjacent.
+  std::unique_ptr<int8_t[]> weights_;
   std::vector<float> scales_;
   std::vector<float> biases_;
 };

@@ -1,5 +1,6 @@
 #include "text/analyzer.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 
 namespace kenning {
@@ -39,7 +40,11 @@ uint32_t headFor(std::span<const Token> piece, PhraseType type) {
 
 template <class Allowed>
 uint8_t bestAllowed(std::span<const float> scores, const Allowed& allowed) {
-  size_t best = scores.size();
+  // The best of all is nearly always allowed, and SIMD finds it.
+  const float highest = Eigen::Map<const Eigen::VectorXf>(scores.data(), std::ssize(scores)).maxCoeff();
+  auto best = static_cast<size_t>(std::ranges::find(scores, highest) - scores.begin());
+  if (best < scores.size() && allowed(best)) return static_cast<uint8_t>(best);
+  best = scores.size();
   for (size_t i = 0; i < scores.size(); ++i) {
     if ((best == scores.size() || scores[i] > scores[best]) && allowed(i)) best = i;
   }

@@ -89,16 +89,30 @@ void Folding::append(char32_t character, std::string_view encoded, uint32_t offs
   }
 }
 
+void Folding::appendAscii(std::string_view run, uint32_t offset, FoldedText& out) const {
+  const size_t start = out.text.size();
+  out.text.append(run);
+  out.origins.resize(start + run.size());
+  char* folded = &out.text[start];
+  FoldedText::Origin* origin = &out.origins[start];
+  for (const char character : run) {
+    const AsciiEntry entry = ascii_[static_cast<uint8_t>(character)];
+    *folded++ = entry.folded;
+    *origin++ = {offset++, entry.kind, entry.capital};
+  }
+}
+
 void Folding::fold(std::string_view source, FoldedText& out) const {
   out.text.clear();
   out.origins.clear();
   for (std::string_view rest = source; !rest.empty();) {
     const auto offset = static_cast<uint32_t>(source.size() - rest.size());
-    const char32_t character = takeCharacter(rest);
-    if (character < ascii_.size()) {
-      const AsciiEntry& entry = ascii_[character];
-      out.text.push_back(entry.folded);
-      out.origins.push_back({offset, entry.kind, entry.capital});
+    const auto run = std::ranges::find_if(rest, [](char byte) { return static_cast<uint8_t>(byte) >= 0x80; });
+    if (run != rest.begin()) {
+      appendAscii({rest.begin(), run}, offset, out);
+      rest = {run, rest.end()};
+    } else if (const char32_t character = takeCharacter(rest); character == ' ') {
+      appendAscii(" ", offset, out);
     } else {
       append(character, source.substr(offset, source.size() - rest.size() - offset), offset, out);
     }

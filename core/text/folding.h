@@ -49,6 +49,7 @@ class Folding {
 
   [[nodiscard]] CharClass classOf(char32_t character) const;
   void append(char32_t character, std::string_view encoded, uint32_t offset, FoldedText& out) const;
+  void appendAscii(std::string_view run, uint32_t offset, FoldedText& out) const;
 
   std::span<const uint32_t> classStarts_;  // First character << kClassBits | class, ascending.
   std::span<const uint32_t> replaced_;     // Character << 1 | is a capital, ascending.

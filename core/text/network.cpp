@@ -57,10 +57,8 @@ void Network::embed(std::span<const Features> sentence, State& state) const {
   for (size_t token = 0; token < sentence.size(); ++token) {
     for (size_t i = 0; i < width; i += 2 * kLanes) {
       auto sum = hn::Zero(Shorts());
-      for (const size_t row : sentence[token].rows) {
-        const auto bytes = hn::LoadU(hn::Rebind<int8_t, Shorts>(), &embeddings_[row * width + i]);
-        sum = hn::Add(sum, hn::PromoteTo(Shorts(), bytes));
-      }
+      for (const size_t row : sentence[token].rows)
+        sum = hn::Add(sum, loadShorts(&embeddings_[row * width + i]));
       hn::StoreU(sum, Shorts(), &state.input[token * width + i]);
     }
   }

@@ -99,7 +99,8 @@ std::string lossReport(const Engine& original, const Engine& packed) {
                         original.phrases.size() - packed.phrases.size(), original.phrases.size(),
                         original.phrases.learned() - packed.phrases.learned(), original.phrases.learned(),
                         original.dense.dimensions - packed.dense.dimensions, original.dense.dimensions);
-  if (original.methods() != packed.methods()) report += "  the sparse spaces, and with them explain\n";
+  if (original.info().methods != packed.info().methods)
+    report += "  the sparse spaces, and with them explain\n";
   return report;
 }
 

@@ -24,6 +24,8 @@ endif()
 if(KENNING_SANITIZE)
   # Unoptimised SIMD is too slow to fuzz. The other targets are left unoptimised, to compile quickly.
   target_compile_options(kenning PRIVATE -O1)
+  # Tracing each comparison in the kernels would cost most of the fuzzers' time, and guide nothing.
+  target_compile_options(kenning PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize-coverage=trace-cmp>)
   # This file is all xxHash, and every fuzzed model passes through it.
   set_source_files_properties(format/hash.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
 endif()

@@ -1,12 +1,12 @@
 #include "text/lexicon.h"
 
-#include "format/string_table.h"
-
 namespace kenning {
 
-FingerprintSet::FingerprintSet(SectionReader& section) {
+Lexicon::Lexicon(const Container& file) {
+  SectionReader section = file.open(kSection);
   const auto bucketSizes = section.array<uint8_t>();
   fingerprints_ = section.array<uint16_t>();
+  codes_ = section.array<Codes>(fingerprints_.size());
   uint64_t total = 0;
   bucketStarts_.reserve(bucketSizes.size() + 1);
   bucketStarts_.push_back(0);
@@ -14,23 +14,12 @@ FingerprintSet::FingerprintSet(SectionReader& section) {
   section.require(!bucketSizes.empty() && total == fingerprints_.size(), "the hash buckets do not add up");
 }
 
-uint32_t FingerprintSet::find(std::string_view text) const {
-  const Place place = placeOf(text, bucketStarts_.size() - 1);
-  for (uint32_t i = bucketStarts_[place.bucket]; i < bucketStarts_[place.bucket + 1]; ++i) {
-    if (fingerprints_[i] == place.fingerprint) return i;
-  }
-  return kNone;
-}
-
-Lexicon::Lexicon(const Container& file) {
-  SectionReader section = file.open(kSection);
-  forms_ = FingerprintSet(section);
-  codes_ = section.array<Codes>(forms_.size());
-}
-
 const Lexicon::Codes* Lexicon::find(std::string_view form) const {
-  const uint32_t position = forms_.find(form);
-  return position == kNone ? nullptr : &codes_[position];
+  const Place place = placeOf(form, bucketStarts_.size() - 1);
+  for (uint32_t i = bucketStarts_[place.bucket]; i < bucketStarts_[place.bucket + 1]; ++i) {
+    if (fingerprints_[i] == place.fingerprint) return &codes_[i];
+  }
+  return nullptr;
 }
 
 }  // namespace kenning

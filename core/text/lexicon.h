@@ -10,40 +10,24 @@
 
 namespace kenning {
 
-/// A set of strings kept as 16-bit fingerprints in hash buckets, at about 2.5 bytes a string. One absent
-/// string in 16,000 is taken for a member.
-class FingerprintSet {
+/// What the corpus says of each common word form: three codes for the words that it stands between, and one
+/// for the tags that it takes. A form is kept as a 16-bit fingerprint in a hash bucket, so one absent form in
+/// 16,000 is taken for a member.
+class Lexicon {
  public:
+  static constexpr std::string_view kSection = "FORMS";
+  static constexpr size_t kFormsPerBucket = 4;
+  using Codes = std::array<uint8_t, 4>;
+
   struct Place {
     uint32_t bucket;
     uint16_t fingerprint;
   };
 
-  static constexpr size_t kStringsPerBucket = 4;
-
-  static Place placeOf(std::string_view text, size_t buckets) {
-    const uint64_t hash = hashBytes(text);
+  static Place placeOf(std::string_view form, size_t buckets) {
+    const uint64_t hash = hashBytes(form);
     return {static_cast<uint32_t>((hash >> 32U) * buckets >> 32U), static_cast<uint16_t>(hash)};
   }
-
-  FingerprintSet() = default;
-  explicit FingerprintSet(SectionReader& section);
-
-  /// The member's position, or `kNone`.
-  [[nodiscard]] uint32_t find(std::string_view text) const;
-  [[nodiscard]] size_t size() const { return fingerprints_.size(); }
-
- private:
-  std::vector<uint32_t> bucketStarts_;
-  std::span<const uint16_t> fingerprints_;
-};
-
-/// What the corpus says of each common word form: three codes for the words that it stands between, and one
-/// for the tags that it takes.
-class Lexicon {
- public:
-  static constexpr std::string_view kSection = "FORMS";
-  using Codes = std::array<uint8_t, 4>;
 
   explicit Lexicon(const Container& file);
 
@@ -52,7 +36,8 @@ class Lexicon {
   [[nodiscard]] bool contains(std::string_view form) const { return find(form) != nullptr; }
 
  private:
-  FingerprintSet forms_;
+  std::vector<uint32_t> bucketStarts_;
+  std::span<const uint16_t> fingerprints_;
   std::span<const Codes> codes_;
 };
 

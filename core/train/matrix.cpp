@@ -2,10 +2,36 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/QR>
 #include <cmath>
 #include <numbers>
 
 namespace kenning {
+namespace {
+
+Matrix exactAxes(const MatrixView& vectors, Index count) {
+  Matrix energy = Matrix::Zero(vectors.rows(), vectors.rows());
+  energy.selfadjointView<Eigen::Lower>().rankUpdate(vectors);
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver(energy);
+  Matrix axes = Matrix::Zero(count, vectors.rows());
+  const Index found = std::min(count, vectors.rows());
+  axes.topRows(found) = solver.eigenvectors().rightCols(found).rowwise().reverse().transpose();
+  return axes;
+}
+
+/// Orthonormal columns that nearly span the strongest axes, by subspace iteration (Halko et al. 2011).
+Matrix strongSubspace(const MatrixView& vectors, Index size) {
+  constexpr int kPasses = 3;
+  Random random(1);
+  Matrix basis = randomMatrix(vectors.rows(), size, 1, random);
+  for (int pass = 0; pass < kPasses; ++pass) {
+    const Eigen::HouseholderQR<Matrix> factors(vectors * (vectors.transpose() * basis));
+    basis = factors.householderQ() * Matrix::Identity(vectors.rows(), size);
+  }
+  return basis;
+}
+
+}  // namespace
 
 Matrix randomMatrix(Index rows, Index columns, float deviation, Random& random) {
   const float width = 2 * std::numbers::sqrt3_v<float> * deviation;
@@ -17,13 +43,11 @@ void normalizeColumns(Eigen::Ref<Matrix> vectors) {
 }
 
 Matrix principalAxes(const MatrixView& vectors, Index count) {
-  Matrix energy = Matrix::Zero(vectors.rows(), vectors.rows());
-  energy.selfadjointView<Eigen::Lower>().rankUpdate(vectors);
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(energy);
-  Matrix axes = Matrix::Zero(count, vectors.rows());
-  const Index found = std::min(count, vectors.rows());
-  axes.topRows(found) = solver.eigenvectors().rightCols(found).rowwise().reverse().transpose();
-  return axes;
+  // The exact answer costs the cube of the width, which for the widest vectors is many minutes.
+  constexpr Index kWidestSolvedExactly = 1024;
+  if (vectors.rows() <= std::max(kWidestSolvedExactly, 2 * count)) return exactAxes(vectors, count);
+  const Matrix basis = strongSubspace(vectors, 2 * count);
+  return exactAxes(basis.transpose() * vectors, count) * basis.transpose();
 }
 
 Matrix fitLinearMap(const MatrixView& from, const MatrixView& to, float penalty) {

@@ -38,9 +38,8 @@ std::span<Token> withoutOuterMarks(Tokens& tokens) {
 
 void Reader::readWords(std::string_view text, Reading& reading) const {
   if (text.size() > kMaxTextBytes) {
-    throw Error(errors::kLimitExceeded, "a text has " + std::to_string(text.size()) +
-                                            " bytes, and the limit is " + std::to_string(kMaxTextBytes) +
-                                            ". Split it");
+    throw Error(errors::kLimitExceeded,
+                "a text is longer than the limit of " + std::to_string(kMaxTextBytes) + " bytes. Split it");
   }
   analyzer_->tokenizeWords(text, reading.workspace, reading.tokens);
   reading.words.clear();

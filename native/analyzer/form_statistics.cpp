@@ -1,6 +1,7 @@
 #include "analyzer/form_statistics.h"
 
-#include "analyzer/text_rules.h"
+#include <numeric>
+
 #include "corpus/corpus.h"
 #include "io/parallel.h"
 #include "io/progress.h"
@@ -19,6 +20,21 @@ constexpr int kSampleUses = 10;
 constexpr size_t kLongestSampled = 40;
 constexpr size_t kMaxCountedForms = 4'000'000;
 
+std::vector<Tokens> sentencesOf(const Prose& prose, const Folding& folding, const Tokenizer& tokenizer) {
+  std::vector<Tokens> sentences;
+  FoldedText folded;
+  Tokens tokens;
+  for (const Paragraph& paragraph : prose) {
+    for (const std::string_view piece : piecesOf(paragraph.text)) {
+      folding.fold(piece, folded);
+      tokenizer.tokenize(folded, nullptr, tokens);
+      for (Token& token : tokens)
+        (token.startsSentence ? sentences.emplace_back() : sentences.back()).push_back(std::move(token));
+    }
+  }
+  return sentences;
+}
+
 template <class Visit>
 void forEachSentence(const std::vector<Path>& texts, const Container& rules, const char* task,
                      const Visit& visit) {
@@ -29,20 +45,7 @@ void forEachSentence(const std::vector<Path>& texts, const Container& rules, con
     throw Error(errors::kBadInput, "the text is read twice, so it must be files and not a pipe");
   Progress progress(task);
   runPipeline([&] { return corpus.next(); },
-              [&](const CorpusBatch& batch) {
-                std::vector<Tokens> sentences;
-                FoldedText folded;
-                Tokens tokens;
-                for (const Paragraph& paragraph : corpus.clean(batch)) {
-                  folding.fold(paragraph.text, folded);
-                  tokenizer.tokenize(folded, nullptr, tokens);
-                  for (auto begin = tokens.begin(), end = begin; begin != tokens.end(); begin = end) {
-                    end = std::ranges::find_if(begin + 1, tokens.end(), &Token::startsSentence);
-                    sentences.emplace_back(std::make_move_iterator(begin), std::make_move_iterator(end));
-                  }
-                }
-                return sentences;
-              },
+              [&](const CorpusBatch& batch) { return sentencesOf(corpus.clean(batch), folding, tokenizer); },
               [&](std::vector<Tokens>& sentences) {
                 for (Tokens& sentence : sentences) visit(sentence);
                 progress.update(corpus.fractionRead());
@@ -147,10 +150,24 @@ void FormStatistics::classifyByTags(std::span<const Tokens> tagged, Index fineTa
 }
 
 void FormStatistics::write(ContainerWriter& out) const {
+  std::vector<uint8_t> bucketSizes(forms_.size() / Lexicon::kFormsPerBucket + 1);
+  const auto placeOf = [&](size_t form) {
+    return Lexicon::placeOf(forms_.values()[form], bucketSizes.size());
+  };
+  std::vector<size_t> order(forms_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t form) { return placeOf(form).bucket; });
+  std::vector<uint16_t> fingerprints;
+  std::vector<Lexicon::Codes> codes;
+  for (const size_t form : order) {
+    ++bucketSizes[placeOf(form).bucket];
+    fingerprints.push_back(placeOf(form).fingerprint);
+    codes.push_back(codes_[form]);
+  }
   out.begin(Lexicon::kSection);
-  std::vector<Lexicon::Codes> ordered;
-  for (const uint32_t form : writeFingerprints(forms_.values(), out)) ordered.push_back(codes_[form]);
-  out.array(ordered);
+  out.array(bucketSizes);
+  out.array(fingerprints);
+  out.array(codes);
 }
 
 }  // namespace kenning

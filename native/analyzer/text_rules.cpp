@@ -2,8 +2,6 @@
 
 #include <utf8proc.h>
 
-#include <numeric>
-
 namespace kenning {
 namespace {
 
@@ -147,22 +145,6 @@ void writeTokenRules(std::span<const ConlluSentence> treebank, const Folding& fo
   for (const std::string& contraction : contractions) cuts.push_back(votes.cuts[contraction]);
   out.strings(contractions);
   out.array(cuts);
-}
-
-std::vector<uint32_t> writeFingerprints(std::span<const std::string> strings, ContainerWriter& out) {
-  std::vector<uint8_t> bucketSizes(strings.size() / FingerprintSet::kStringsPerBucket + 1);
-  const auto placeOf = [&](uint32_t i) { return FingerprintSet::placeOf(strings[i], bucketSizes.size()); };
-  std::vector<uint32_t> order(strings.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](uint32_t i) { return placeOf(i).bucket; });
-  std::vector<uint16_t> fingerprints;
-  for (const uint32_t i : order) {
-    ++bucketSizes[placeOf(i).bucket];
-    fingerprints.push_back(placeOf(i).fingerprint);
-  }
-  out.array(bucketSizes);
-  out.array(fingerprints);
-  return order;
 }
 
 }  // namespace kenning

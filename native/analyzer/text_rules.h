@@ -15,7 +15,4 @@ void writeFolding(ContainerWriter& out);
 /// Writes `Tokenizer`'s section, with what the treebank does in most cases.
 void writeTokenRules(std::span<const ConlluSentence> treebank, const Folding& folding, ContainerWriter& out);
 
-/// Writes what `FingerprintSet` reads, and returns the index in `strings` of each member in turn.
-std::vector<uint32_t> writeFingerprints(std::span<const std::string> strings, ContainerWriter& out);
-
 }  // namespace kenning

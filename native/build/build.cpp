@@ -54,10 +54,6 @@ NeighborLists storedNeighbors(const OwnedContainer& space, size_t words) {
 
 }  // namespace
 
-std::unique_ptr<Engine> loadEngine(const Path& path) {
-  return namingFile(path, [](std::string bytes) { return std::make_unique<Engine>(std::move(bytes)); });
-}
-
 Build::Build(BuildInputs inputs)
     : inputs_(std::move(inputs)),
       base_(inputs_.base ? loadEngine(*inputs_.base) : nullptr),
@@ -197,24 +193,19 @@ std::string Build::spaceKey() {
 Space Build::space() {
   const Recipe& recipe = inputs_.recipe;
   const Index words = std::ssize(lexis().words);
-  const Path kept = work_.fileFor("inference", spaceKey());
-  Space space{{}, words};
-  NeighborLists fromApt;
-  if (!WorkFolder::loadIfSound(kept)) {
-    const std::string trained = encoded().key() + recipe.text({"seed", "skip_gram."});
-    space.vectors = skipGram(trained);
-    const std::string key = fmt::format("{} {} {} {}", trained, lexisKey_, vectorKeys_,
-                                        recipe.text({"space.dim", "space.center", "space.vector"}));
-    const OwnedContainer merged = work_.result("merge", key, [&](ContainerWriter& out) {
-      writeMatrix(mergeSpaces(std::move(space.vectors), inputs_.vectors, lexis(), analyzer_.folding(), recipe)
-                      .vectors,
-                  out);
-    });
-    space.vectors = matrixIn(merged);
-    const auto apt =
-        recipe.inference.retrieval == DenseRetrieval::Apt ? countSpace(CountKind::Typed) : std::nullopt;
-    if (apt) fromApt = storedNeighbors(*apt, lexis().words.size());
-  }
+  if (const auto kept = work_.keptResult("inference", spaceKey())) return {matrixIn(*kept), words};
+  const std::string trained = encoded().key() + recipe.text({"seed", "skip_gram."});
+  Space space{skipGram(trained), words};
+  const std::string key = fmt::format("{} {} {} {}", trained, lexisKey_, vectorKeys_,
+                                      recipe.text({"space.dim", "space.center", "space.vector"}));
+  space.vectors = matrixIn(work_.result("merge", key, [&](ContainerWriter& out) {
+    writeMatrix(
+        mergeSpaces(std::move(space.vectors), inputs_.vectors, lexis(), analyzer_.folding(), recipe).vectors,
+        out);
+  }));
+  const auto apt =
+      recipe.inference.retrieval == DenseRetrieval::Apt ? countSpace(CountKind::Typed) : std::nullopt;
+  const NeighborLists fromApt = apt ? storedNeighbors(*apt, lexis().words.size()) : NeighborLists();
   const OwnedContainer result = work_.result("inference", spaceKey(), [&](ContainerWriter& out) {
     inferDense(space, lexis(), **vocabulary_, wordNetNeighbors(), fromApt, recipe);
     writeMatrix(std::exchange(space.vectors, {}), out);

@@ -5,6 +5,7 @@
 #include "build/draft.h"
 #include "build/tensor_stage.h"
 #include "build/wordnet_neighbors.h"
+#include "io/model_file.h"
 
 namespace kenning {
 
@@ -72,8 +73,5 @@ class Build {
   std::unique_ptr<BlockFile> encoded_;
   TrainedTensors tensors_;
 };
-
-/// Errors name the file.
-std::unique_ptr<Engine> loadEngine(const Path& path);
 
 }  // namespace kenning

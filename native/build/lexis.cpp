@@ -44,8 +44,10 @@ void forEachColumn(auto& lexis, auto&& visit) {
   visitAll(lexis.phrases, &ListedPhrase::count, &ListedPhrase::text, &ListedPhrase::inDictionary);
 }
 
-void writeWords(const std::vector<Word>& words, const std::map<std::string_view, uint32_t>& aliases,
-                ContainerWriter& out) {
+using Aliases = std::map<std::string_view, uint32_t>;
+
+OwnedContainer vocabularyFile(const std::vector<Word>& words, const Aliases& aliases) {
+  ContainerWriter out;
   out.begin(Vocabulary::kSection);
   writeColumn(words, &Word::text, out);
   writeColumn(words, &Word::flags, out);
@@ -57,6 +59,22 @@ void writeWords(const std::vector<Word>& words, const std::map<std::string_view,
   out.strings(std::views::keys(aliases));
   const auto targets = std::views::values(aliases);
   IdList::write(std::vector(targets.begin(), targets.end()), words.size(), out);
+  return OwnedContainer(out.finish());
+}
+
+Aliases aliasesOf(const Lexis& lexis, const Lemmatizer& lemmatizer) {
+  const OwnedContainer file = vocabularyFile(lexis.words, {});
+  const Vocabulary byRules(*file, lemmatizer);
+  ankerl::unordered_dense::set<std::string_view> seen;
+  Aliases aliases;
+  for (const Form& form : lexis.forms) {
+    if (!seen.insert(form.text).second) continue;
+    const uint32_t found = byRules.findForm(form.text);
+    const bool sameLemma = found != kNone && byRules.lemma(found) == byRules.lemma(form.word);
+    if (found != form.word && (!sameLemma || form.count >= kLeastCountOfSenseAlias))
+      aliases[form.text] = form.word;
+  }
+  return aliases;
 }
 
 }  // namespace
@@ -118,30 +136,8 @@ std::vector<uint32_t> Lexis::select(std::span<const uint32_t> kept) {
   return keptPhrases;
 }
 
-void Lexis::writeVocabulary(const Lemmatizer& lemmatizer, ContainerWriter& out) const {
-  ContainerWriter withoutAliases;
-  writeWords(words, {}, withoutAliases);
-  const OwnedContainer file(withoutAliases.finish());
-  const Vocabulary byRules(*file, lemmatizer);
-  ankerl::unordered_dense::set<std::string_view> seen;
-  std::map<std::string_view, uint32_t> aliases;
-  for (const Form& form : forms) {
-    if (!seen.insert(form.text).second) continue;
-    const uint32_t found = byRules.findForm(form.text);
-    const bool sameLemma = found != kNone && byRules.lemma(found) == byRules.lemma(form.word);
-    if (found != form.word && (!sameLemma || form.count >= kLeastCountOfSenseAlias))
-      aliases[form.text] = form.word;
-  }
-  writeWords(words, aliases, out);
-}
-
 OwnedVocabulary::OwnedVocabulary(const Lexis& lexis, const Lemmatizer& lemmatizer)
-    : file_([&] {
-        ContainerWriter out;
-        lexis.writeVocabulary(lemmatizer, out);
-        return out.finish();
-      }()),
-      vocabulary_(*file_, lemmatizer) {}
+    : file_(vocabularyFile(lexis.words, aliasesOf(lexis, lemmatizer))), vocabulary_(*file_, lemmatizer) {}
 
 float shareAtRank(size_t rank) {
   // Zipf's law, which is steeper past the core vocabulary.

@@ -54,18 +54,17 @@ struct Lexis {
   /// Keeps the words at these positions, in this order, and the phrases made of them. The others become rare
   /// words, unless they may be typos. Returns the old positions of the phrases that stay.
   std::vector<uint32_t> select(std::span<const uint32_t> kept);
-
-  /// Writes `Vocabulary`'s section. A form becomes an alias if the rules would not give its commonest word.
-  void writeVocabulary(const Lemmatizer& lemmatizer, ContainerWriter& out) const;
 };
 
-/// The lexis as the `Vocabulary` that queries will use.
+/// The lexis as the `Vocabulary` that queries will use. A form becomes an alias if the rules would not give
+/// its commonest word.
 class OwnedVocabulary {
  public:
   OwnedVocabulary(const Lexis& lexis, const Lemmatizer& lemmatizer);
 
   const Vocabulary& operator*() const { return vocabulary_; }
   const Vocabulary* operator->() const { return &vocabulary_; }
+  [[nodiscard]] const Container::Section& section() const { return file_->sections()[0]; }
 
  private:
   OwnedContainer file_;

@@ -152,8 +152,8 @@ ContainerWriter writeText(const Draft& draft, const Container& analyzerFile, con
   ContainerWriter out = startWithAnalyzer(analyzerFile);
   out.begin(Engine::kAboutSection);
   for (const std::string& field : {draft.name, draft.credits, draft.recipe}) out.text(field);
-  draft.lexis.writeVocabulary(analyzer.lemmatizer(), out);
   const OwnedVocabulary vocabulary(draft.lexis, analyzer.lemmatizer());
+  out.copy(vocabulary.section());
   out.begin(Speller::kSection);
   out.strings(wordsToProtect(draft.lexis.rareWords, *vocabulary, analyzer));
   writePhrases(draft, *vocabulary, out);

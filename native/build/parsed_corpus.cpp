@@ -13,9 +13,6 @@ namespace {
 constexpr std::string_view kSection = "parsed";
 constexpr size_t kMaxFormBytes = 40;
 
-/// A paragraph is analysed in pieces of about this size, so that one enormous record needs no more memory.
-constexpr size_t kPieceBytes = 65536;
-
 class BlockBuilder {
  public:
   void add(const Tokens& tokens, std::span<const Paragraph::Anchor> anchors) {
@@ -72,12 +69,11 @@ std::string parseBatch(const Prose& prose, std::span<const ConlluSentence> parse
   Analyzer::Workspace workspace;
   Tokens tokens;
   for (const Paragraph& paragraph : prose) {
-    const std::string_view text = paragraph.text;
-    for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-      end = begin + std::min(text.substr(begin, 2 * kPieceBytes).find(' ', kPieceBytes), 2 * kPieceBytes);
-      analyzer.tokenizeWords(text.substr(begin, end - begin), workspace, tokens);
+    std::span anchors(paragraph.anchors);
+    for (const std::string_view piece : piecesOf(paragraph.text)) {
+      analyzer.tokenizeWords(piece, workspace, tokens);
       analyzer.parse(tokens, workspace);
-      block.add(tokens, begin == 0 ? std::span(paragraph.anchors) : std::span<const Paragraph::Anchor>());
+      block.add(tokens, std::exchange(anchors, {}));
     }
   }
   for (const ConlluSentence& sentence : parsed) block.add(tokensOf(sentence, analyzer.folding()), {});

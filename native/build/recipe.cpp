@@ -15,6 +15,8 @@
 namespace kenning {
 namespace {
 
+constexpr size_t kLongestKey = 100;
+
 struct Range {
   double lowest = 0;
   double highest = UINT32_MAX;
@@ -174,10 +176,11 @@ size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 void applySetting(Recipe& recipe, const std::string& key, const toml::node& node) {
+  const std::string_view start = std::string_view(key).substr(0, kLongestKey);
   std::string nearest;
   forEachSetting(recipe, [&](const std::string& name, auto& value, const auto& rule) {
     if (name == key) read(node, value, rule);
-    if (nearest.empty() || editDistance(key, name) < editDistance(key, nearest)) nearest = name;
+    if (nearest.empty() || editDistance(start, name) < editDistance(start, nearest)) nearest = name;
   });
   if (nearest != key)
     throw Error(errors::kBadInput, fmt::format("no such setting. Did you mean {}?", nearest));
@@ -186,6 +189,11 @@ void applySetting(Recipe& recipe, const std::string& key, const toml::node& node
 }  // namespace
 
 void Recipe::apply(std::string_view toml, const std::string& source) {
+  // Each dot of a key nests a table, and toml++ frees those by recursion, with no limit of its own.
+  constexpr int kMaxDots = 5000;
+  if (std::ranges::count(toml, '.') > kMaxDots)
+    throw Error(errors::kLimitExceeded,
+                fmt::format("{} has more than the limit of {} dots", source, kMaxDots));
   toml::table document;
   try {
     document = toml::parse(toml);
@@ -206,8 +214,8 @@ void Recipe::apply(std::string_view toml, const std::string& source) {
           applySetting(*this, key, node);
         }
       } catch (const Error& error) {
-        throw Error(errors::kBadInput,
-                    fmt::format("{}, line {}: {}: {}", source, node.source().begin.line, key, error.what()));
+        throw Error(errors::kBadInput, fmt::format("{}, line {}: {}: {}", source, node.source().begin.line,
+                                                   key.substr(0, kLongestKey), error.what()));
       }
     }
   }

@@ -90,9 +90,11 @@ Path WorkFolder::fileFor(const std::string& stage, std::string_view key) {
   return path_ / name;
 }
 
-std::optional<OwnedContainer> WorkFolder::loadIfSound(const Path& path) {
+std::optional<OwnedContainer> WorkFolder::keptResult(const std::string& stage, std::string_view key) {
   try {
-    return OwnedContainer::load(path);
+    OwnedContainer kept = OwnedContainer::load(fileFor(stage, key), UINT64_MAX);
+    times.push_back({stage, 0, true});
+    return kept;
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -107,17 +109,13 @@ void WorkFolder::timed(const std::string& stage, const std::function<void()>& ru
 
 OwnedContainer WorkFolder::result(const std::string& stage, std::string_view key,
                                   const std::function<void(ContainerWriter&)>& make) {
-  const Path path = fileFor(stage, key);
-  if (auto kept = loadIfSound(path)) {
-    times.push_back({stage, 0, true});
-    return *kept;
-  }
+  if (auto kept = keptResult(stage, key)) return *kept;
   std::string bytes;
   timed(stage, [&] {
     ContainerWriter out;
     out.begin("result");
     make(out);
-    writeFile(path, bytes = out.finish());
+    writeFile(fileFor(stage, key), bytes = out.finish());
   });
   return OwnedContainer(std::move(bytes));
 }

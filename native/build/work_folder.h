@@ -57,6 +57,9 @@ class WorkFolder {
   /// Refuses a folder that another build is using.
   explicit WorkFolder(Path path);
 
+  /// Empty if the stage has not run with this key, or its file is damaged.
+  std::optional<OwnedContainer> keptResult(const std::string& stage, std::string_view key);
+
   OwnedContainer result(const std::string& stage, std::string_view key,
                         const std::function<void(ContainerWriter&)>& make);
   BlockFile blocks(const std::string& stage, std::string_view key, bool resume,
@@ -64,9 +67,6 @@ class WorkFolder {
 
   /// For a checkpoint or a spill. Like a result, it replaces the stage's files for other keys.
   Path fileFor(const std::string& stage, std::string_view key);
-
-  /// Empty if the file is missing or damaged.
-  static std::optional<OwnedContainer> loadIfSound(const Path& path);
 
   /// Runs a stage that keeps no result, for its time.
   void timed(const std::string& stage, const std::function<void()>& run);

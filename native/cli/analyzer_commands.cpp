@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "corpus/corpus.h"
+#include "io/model_file.h"
 #include "io/parallel.h"
 #include "kenning/error.h"
 
@@ -77,10 +78,12 @@ std::vector<std::string> analyzeProse(const Prose& prose, const Analyzer& analyz
   Tokens tokens;
   std::vector<std::string> sentences;
   for (const Paragraph& paragraph : prose) {
-    analyzer.tokenize(paragraph.text, workspace, tokens);
-    if (ignoreCase) ignoreCapitals(tokens);
-    analyzer.parse(tokens, workspace);
-    writeConllu(paragraph.text, tokens, analyzer, sentences);
+    for (const std::string_view piece : piecesOf(paragraph.text)) {
+      analyzer.tokenize(piece, workspace, tokens);
+      if (ignoreCase) ignoreCapitals(tokens);
+      analyzer.parse(tokens, workspace);
+      writeConllu(piece, tokens, analyzer, sentences);
+    }
   }
   return sentences;
 }
@@ -101,8 +104,7 @@ void forEachInput(const AnalyzeOptions& options, const Work& work, const Print& 
 }
 
 void analyzeAsQueries(const AnalyzeOptions& options) {
-  const Model model = namingFile(modelPath(options.model.value_or("en")),
-                                 [](std::string bytes) { return Model(std::move(bytes)); });
+  const Model model = loadModel(modelPath(options.model.value_or("en")));
   const auto toLines = [&model](const Prose& prose) {
     std::string lines;
     for (const Paragraph& paragraph : prose)

@@ -30,8 +30,6 @@ void addBuild(CLI::App& app) {
       "--list-words", "Write the words and phrases instead, to get outside vectors for them");
   runOnThreads(command, [=] {
     BuildInputs inputs = options->inputsFor(*output);
-    refuseToReplace(*output, inputs.corpus);
-    refuseToReplace(*output, inputs.vectors);
     requireWritable(*output);
     Build build(std::move(inputs));
     if (listOnly->count() > 0) {

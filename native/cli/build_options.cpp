@@ -5,6 +5,8 @@
 namespace kenning {
 namespace {
 
+constexpr uint64_t kMaxRecipeBytes = 1'000'000;
+
 /// `--set name=tickets` needs no quotes round a word.
 std::string asToml(const std::string& setting) {
   const size_t equals = setting.find('=');
@@ -60,11 +62,13 @@ BuildOptions::BuildOptions(CLI::App& command) {
 BuildInputs BuildOptions::inputsFor(const Path& output) const {
   BuildInputs inputs = inputs_;
   if (inputs.corpus.empty() && inputs.vectors.empty()) throw CLI::RequiredError("A corpus or --vectors");
-  for (const Path& path : recipes_) inputs.recipe.apply(readFile(path), path.string());
+  for (const Path& path : recipes_) inputs.recipe.apply(readFile(path, kMaxRecipeBytes), path.string());
   for (const std::string& setting : settings_) inputs.recipe.apply(asToml(setting), "--set");
   inputs.recipe.size = size_.value_or(inputs.recipe.size);
   inputs.recipe.seed = seed_.value_or(inputs.recipe.seed);
   inputs.memory = parseByteSize(memory_);
+  for (const auto& files : {inputs.corpus, inputs.vectors, {inputs.analyzer, phrases_.value_or("")}})
+    refuseToReplace(output, files);
   if (phrases_) inputs.phrases = readLines(*phrases_);
   if (inputs.base) inputs.base = modelPath(*inputs.base);
   if (inputs.analyzer.empty()) inputs.analyzer = bundledFile("en.analyzer");

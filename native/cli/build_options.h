@@ -11,7 +11,7 @@ class BuildOptions {
  public:
   explicit BuildOptions(CLI::App& command);
 
-  /// The work folder defaults to one beside `output`.
+  /// Refuses an `output` that is an input. The work folder defaults to one beside it.
   [[nodiscard]] BuildInputs inputsFor(const Path& output) const;
 
  private:

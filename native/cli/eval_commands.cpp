@@ -175,7 +175,6 @@ void addTune(CLI::App& app) {
     const std::vector<Benchmark> development = readAll(options->development, options->participants);
     BuildInputs inputs = building->inputsFor(options->output);
     refuseToReplace(options->output, options->development);
-    refuseToReplace(options->output, inputs.corpus);
     requireWritable(options->output);
     constexpr uint32_t kDefaultWords = 30'000;
     if (inputs.recipe.apt.words == 0 && inputs.recipe.window.words == 0)

@@ -25,19 +25,21 @@ Json toJson(const Value& value) {
   return json;
 }
 
-inline std::string jsonLine(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+std::string jsonLine(const Json& json);
 
-inline void print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) failOnFile("write", "standard output");
-}
+/// To standard output. Throws if it cannot be written.
+void print(const std::string& text);
+
+/// A line for each of the texts, of which there is at least one, with its share of `values`.
+std::string vectorLines(std::span<const std::string> texts, std::span<const float> values, bool json);
 
 template <class Results>
 void printScored(const Results& results, bool json) {
-  if (json) print(jsonLine(toJson(results)));
-  for (const auto& result : json ? Results() : results)
-    print(fmt::format("{:.4f}\t{}\n", result.score, textCell(result.text)));
+  if (json) {
+    print(jsonLine(toJson(results)));
+    return;
+  }
+  for (const auto& result : results) print(fmt::format("{:.4f}\t{}\n", result.score, textCell(result.text)));
 }
 
 }  // namespace kenning

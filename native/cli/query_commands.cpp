@@ -63,7 +63,7 @@ void addInfo(CLI::App& app) {
       command.add_flag("--recipe", "Print every setting that it was built with")->excludes(json);
   command.callback([=] {
     const auto engine = loadEngine(modelPath(*model));
-    const Json info = toJson(Model(engine->bytes).info());
+    const Json info = toJson(engine->info());
     if (json->count() + recipe->count() > 0) {
       print(json->count() > 0 ? jsonLine(info) : std::string(engine->recipe));
       return;

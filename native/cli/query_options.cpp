@@ -1,6 +1,7 @@
 #include "cli/query_options.h"
 
 #include "cli/commands.h"
+#include "io/model_file.h"
 
 namespace kenning {
 
@@ -27,8 +28,6 @@ Path QueryOptions::modelFile(bool needsSparse) const {
   return modelPath(model.value_or(needsSparse ? "en-full" : "en"));
 }
 
-Model QueryOptions::load(bool needsSparse) const {
-  return namingFile(modelFile(needsSparse), [](std::string bytes) { return Model(std::move(bytes)); });
-}
+Model QueryOptions::load(bool needsSparse) const { return loadModel(modelFile(needsSparse)); }
 
 }  // namespace kenning

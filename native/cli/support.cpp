@@ -29,7 +29,7 @@ std::vector<std::string> readLines(const Path& path) {
   input.requireText();
   std::vector<std::string> lines;
   while (const auto line = input.line()) {
-    if (!isUtf8(*line)) input.fail("this is not UTF-8. Save the file as UTF-8");
+    input.requireQuery(*line);
     if (!trim(*line).empty()) lines.emplace_back(trim(*line));
   }
   return lines;

@@ -68,10 +68,11 @@ std::optional<ConlluSentence> readConlluSentence(Input& input) {
   while (const auto line = input.line()) {
     if (trim(*line).empty() && !sentence.empty()) break;
     if (trim(*line).empty() || line->starts_with('#')) continue;
-    const auto cells = split(trim(*line), "\t");
-    if (cells.size() != kColumns)
-      input.fail(fmt::format("found {} tab-separated columns; CoNLL-U has 10", cells.size()));
-    if (!isUtf8(*line)) input.fail("this is not UTF-8");
+    const std::string_view row = trim(*line);
+    if (const auto columns = 1 + std::ranges::count(row, '\t'); columns != kColumns)
+      input.fail(fmt::format("found {} tab-separated columns; CoNLL-U has 10", columns));
+    input.requireUtf8(row);
+    const auto cells = split(row, "\t");
     const bool spaceAfter = cells[kMisc].find("SpaceAfter=No") == std::string_view::npos;
     const size_t id = sentence.size() + 1;
     if (cells[kId].find('.') != std::string_view::npos) continue;

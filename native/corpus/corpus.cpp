@@ -1,10 +1,8 @@
 #include "corpus/corpus.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
-
+#include "corpus/json_lines.h"
 #include "corpus/wiki_dump.h"
 #include "corpus/wikitext.h"
 #include "io/strings.h"
@@ -44,18 +42,6 @@ bool continuesWrapped(std::string_view previous, std::string_view line) {
   return fullWidth && previous.find_last_of(".!?") != previous.size() - 1 && line[0] >= 'a' && line[0] <= 'z';
 }
 
-std::string_view fieldOrDefault(const std::string& field) {
-  return field.empty() ? std::string_view("text") : field;
-}
-
-/// Field names match in any letter case.
-std::optional<std::string> textIn(const nlohmann::json& object, std::string_view field) {
-  for (const auto& [name, value] : object.items()) {
-    if (value.is_string() && asciiLower(name) == asciiLower(field)) return value.get<std::string>();
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 void reportSkipped(const SkipCounts& skipped) {
@@ -72,7 +58,8 @@ class Corpus::Source {
     format_ = formatOf(input, !field_.empty());
     if (format_ == TextFormat::WikiDump) dump_ = std::make_unique<WikiDump>(input);
     if (format_ == TextFormat::Table) column_ = std::make_unique<ColumnReader>(input, field_);
-    if (format_ == TextFormat::JsonLines) checkFirstObject();
+    if (format_ == TextFormat::JsonLines)
+      checkFirstJsonLine(firstLineOf(trim(input.peek(kFormatSampleBytes))), field_, input);
   }
 
   CorpusBatch read() {
@@ -96,19 +83,6 @@ class Corpus::Source {
   Input input;
 
  private:
-  void checkFirstObject() {
-    const std::string_view line = firstLineOf(trim(input.peek(kFormatSampleBytes)));
-    if (line.starts_with('[') || trim(line) == "{") {
-      input.fail("this is one JSON document. Kenning reads JSON lines: convert it with `jq -c '.[]'`");
-    }
-    const auto object = nlohmann::json::parse(line, nullptr, false);
-    if (!field_.empty() || !object.is_object() || textIn(object, "text") || object.contains("text")) return;
-    std::vector<std::string> names;
-    for (const auto& item : object.items()) names.push_back(item.key());
-    input.fail(
-        fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
-  }
-
   /// Markdown is cut only at an empty line outside a code fence, or at the line limit.
   std::optional<std::string> nextMarkdown() {
     std::string text;
@@ -197,17 +171,6 @@ std::optional<CorpusBatch> Corpus::next() {
   return std::nullopt;
 }
 
-void Corpus::addJsonRecord(std::string_view record, Prose& out) {
-  const auto object = nlohmann::json::parse(record, nullptr, false);
-  const auto text = object.is_object() ? textIn(object, fieldOrDefault(field_)) : std::nullopt;
-  if (!text) {
-    skip(object.is_object() ? fmt::format("JSON lines with no text in \"{}\"", fieldOrDefault(field_))
-                            : "lines that are not JSON objects");
-    return;
-  }
-  for (const std::string_view line : split(*text, "\n")) addExtractedLine(line, out);
-}
-
 Prose Corpus::clean(const CorpusBatch& batch) {
   Prose prose;
   std::string_view previous;
@@ -223,7 +186,7 @@ Prose Corpus::clean(const CorpusBatch& batch) {
     } else if (batch.format == TextFormat::Markdown) {
       addMarkdown(record, prose);
     } else if (batch.format == TextFormat::JsonLines) {
-      addJsonRecord(text, prose);
+      if (const auto problem = addJsonLine(text, field_, prose)) skip(*problem);
     } else if (batch.format == TextFormat::Extracted) {
       if (!text.starts_with("<doc ")) addExtractedLine(text, prose);
     } else if (batch.format == TextFormat::Plain && continuesWrapped(before, text)) {

@@ -57,7 +57,6 @@ class Corpus {
 
   void addFolder(const Path& folder);
   void openNextFile();
-  void addJsonRecord(std::string_view record, Prose& out);
   void skip(const std::string& what, uint64_t count = 1);
 
   std::vector<File> files_;

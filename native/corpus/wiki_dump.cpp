@@ -22,14 +22,25 @@ WikiDump::WikiDump(Input& input) : input_(input), parser_(XML_ParserCreate(nullp
       parser_.get(), [](void* dump, const char* name, const char**) { self(dump).start(name); },
       [](void* dump, const char* name) { self(dump).end(name); });
   XML_SetCharacterDataHandler(parser_.get(), [](void* dump, const char* text, int length) {
-    if (std::string* target = self(dump).collecting_) target->append(text, static_cast<size_t>(length));
+    self(dump).addText({text, static_cast<size_t>(length)});
   });
 }
 
+void WikiDump::refuse(const char* problem) {
+  refusal_ = problem;
+  XML_StopParser(parser_.get(), XML_FALSE);
+}
+
+void WikiDump::addText(std::string_view text) {
+  bytesSinceEvent_ = 0;
+  if (collecting_ != nullptr && collecting_->append(text).size() > Input::kMaxLineBytes)
+    refuse("a page is longer than the limit of 64 MiB");
+}
+
 void WikiDump::start(std::string_view element) {
-  if (depth_ == 0 && element != "mediawiki") refusal_ = "this XML is not a MediaWiki dump";
-  if (++depth_ > kMaxDepth) refusal_ = "elements are nested too deeply";
-  if (refusal_ != nullptr) XML_StopParser(parser_.get(), XML_FALSE);
+  bytesSinceEvent_ = 0;
+  if (depth_ == 0 && element != "mediawiki") refuse("this XML is not a MediaWiki dump");
+  if (++depth_ > kMaxDepth) refuse("elements are nested deeper than the limit of 64");
   if (element == "redirect") page_.redirect = true;
   if (element == "title") collecting_ = &page_.title;
   if (element == "ns") collecting_ = &page_.space;
@@ -54,11 +65,12 @@ void WikiDump::end(std::string_view element) {
 void WikiDump::parseMore() {
   const std::string_view bytes = input_.peek(1);
   finished_ = bytes.empty();
+  // Expat holds a tag or a comment in memory until it ends.
+  if ((bytesSinceEvent_ += bytes.size()) > Input::kMaxLineBytes)
+    input_.fail("a tag is longer than the limit of 64 MiB");
   const auto status =
       XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), finished_ ? 1 : 0);
   input_.skip(bytes.size());
-  if (collecting_ != nullptr && collecting_->size() > Input::kMaxLineBytes)
-    refusal_ = "a page is longer than 64 MB";
   if (refusal_ != nullptr) input_.fail(refusal_);
   if (status == XML_STATUS_OK) return;
   if (finished_) input_.fail("the dump is cut off");

@@ -30,6 +30,8 @@ class WikiDump {
 
   void start(std::string_view element);
   void end(std::string_view element);
+  void addText(std::string_view text);
+  void refuse(const char* problem);
   void parseMore();
 
   Input& input_;
@@ -41,6 +43,7 @@ class WikiDump {
   uint64_t articles_ = 0;
   uint64_t otherPages_ = 0;
   size_t depth_ = 0;
+  size_t bytesSinceEvent_ = 0;
   const char* refusal_ = nullptr;
   bool finished_ = false;
 };

@@ -206,7 +206,7 @@ std::string withoutEmptyBrackets(std::string_view line) {
 void addWikitext(std::string_view wikitext, Prose& out) {
   const std::string text = MarkupRemover(wikitext).run();
   bool inClosingSection = false;
-  for (std::string_view line : split(text, "\n")) {
+  for (std::string_view line : linesOf(text)) {
     line = trim(line.substr(0, line.find(kUnclosed)));
     if (line.starts_with("==") && !line.starts_with("===")) {
       inClosingSection = isListed(kClosingHeadings, asciiLower(trim(line, "= ")));

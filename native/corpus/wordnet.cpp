@@ -33,6 +33,8 @@ class Fields {
     while (count-- > 0) text();
   }
 
+  [[noreturn]] void fail(std::string_view problem) const { input_.fail(problem); }
+
  private:
   std::vector<std::string_view> fields_;
   const Input& input_;
@@ -68,6 +70,7 @@ WordNet::Synset readSynset(Fields& fields, std::string_view line, WordNet::Part 
     synset.words.push_back(plainWord(fields.text()));
     fields.skip(1);
   }
+  if (synset.words.empty()) fields.fail("a synset has no words");
   for (uint32_t pointers = fields.number(); pointers > 0; --pointers) {
     const std::string symbol(fields.text());
     const uint32_t offset = fields.number();

@@ -79,7 +79,8 @@ std::optional<PairTable::Entry> PairTable::next() {
   if (row->size() < needed || shifted)
     input_.fail(fmt::format("found {} cells, expected {}", row->size(), std::max(needed, table_.width())));
   Entry entry{std::move((*row)[columns_[0]]), std::move((*row)[columns_[1]])};
-  if (!isUtf8(entry.a) || !isUtf8(entry.b)) input_.fail("this is not UTF-8. Save the file as UTF-8");
+  input_.requireQuery(entry.a);
+  input_.requireQuery(entry.b);
   if (rated_) {
     if (entry.a.empty() || entry.b.empty())
       input_.fail("a rated pair lacks one of its texts. Remove the row, if it is a total");

@@ -30,10 +30,18 @@ void failOnFile(std::string_view action, const Path& path) {
               fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(errno)));
 }
 
-std::string readFile(const Path& path) {
+std::string readFile(const Path& path, uint64_t maxBytes) {
+  const auto allowed = [&](uint64_t size) {
+    if (size <= maxBytes) return size;
+    throw Error(errors::kLimitExceeded,
+                fmt::format("{} is larger than the limit of {} MB", path.string(), maxBytes / 1'000'000));
+  };
   std::string bytes;
-  if (std::filesystem::is_regular_file(path)) bytes.reserve(std::filesystem::file_size(path));
-  forEachChunk(path, [&](std::string_view chunk) { bytes += chunk; });
+  if (std::filesystem::is_regular_file(path)) bytes.reserve(allowed(std::filesystem::file_size(path)));
+  forEachChunk(path, [&](std::string_view chunk) {
+    allowed(bytes.size() + chunk.size());
+    bytes += chunk;
+  });
   return bytes;
 }
 
@@ -88,8 +96,8 @@ void refuseToReplace(const Path& output, const std::vector<Path>& inputs) {
   }
 }
 
-OwnedContainer OwnedContainer::load(const Path& path) {
-  return namingFile(path, [](std::string bytes) { return OwnedContainer(std::move(bytes)); });
+OwnedContainer OwnedContainer::load(const Path& path, uint64_t maxBytes) {
+  return namingFile(path, maxBytes, [](std::string bytes) { return OwnedContainer(std::move(bytes)); });
 }
 
 }  // namespace kenning

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "format/container.h"
-#include "kenning/error.h"
+#include "kenning/kenning.h"
 
 namespace kenning {
 
@@ -16,12 +16,13 @@ using Path = std::filesystem::path;
 /// Throws an error that names the file and gives the system's reason.
 [[noreturn]] void failOnFile(std::string_view action, const Path& path);
 
-std::string readFile(const Path& path);
+/// Refuses a file of more than `maxBytes` without reading past them.
+std::string readFile(const Path& path, uint64_t maxBytes = UINT64_MAX);
 
 /// Returns `open` of the file's bytes. Its errors gain the file's name.
 template <class Open>
-auto namingFile(const Path& path, const Open& open) {
-  std::string bytes = readFile(path);
+auto namingFile(const Path& path, uint64_t maxBytes, const Open& open) {
+  std::string bytes = readFile(path, maxBytes);
   try {
     return open(std::move(bytes));
   } catch (const Error& error) {
@@ -64,7 +65,7 @@ class OwnedContainer {
       : bytes_(std::make_shared<const std::string>(std::move(bytes))), container_(*bytes_) {}
 
   /// Errors name the file.
-  static OwnedContainer load(const Path& path);
+  static OwnedContainer load(const Path& path, uint64_t maxBytes = kMaxModelBytes);
 
   const Container& operator*() const { return container_; }
   const Container* operator->() const { return &container_; }

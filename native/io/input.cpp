@@ -14,6 +14,15 @@ namespace kenning {
 namespace {
 
 constexpr size_t kChunk = size_t{1} << 18U;
+constexpr size_t kPieceBytes = 65536;
+
+std::string_view firstPiece(std::string_view text) {
+  if (text.size() <= kPieceBytes) return text;
+  size_t end = text.rfind(' ', kPieceBytes);
+  if (end == std::string_view::npos || end < kPieceBytes / 2) end = kPieceBytes;
+  while (end > kPieceBytes - 3 && isContinuationByte(text[end])) --end;
+  return text.substr(0, end);
+}
 
 }  // namespace
 
@@ -57,7 +66,8 @@ std::string_view Input::peek(size_t size) {
   return std::string_view(buffer_).substr(position_);
 }
 
-std::optional<std::string_view> Input::readLine(size_t limit, bool split) {
+std::optional<std::string_view> Input::readLine(bool inPieces) {
+  const size_t limit = inPieces ? kPieceBytes : kMaxLineBytes;
   std::string_view rest = peek(1);
   if (rest.empty()) return std::nullopt;
   size_t end = 0;
@@ -66,22 +76,20 @@ std::optional<std::string_view> Input::readLine(size_t limit, bool split) {
     if (end + 1 < rest.size() || ended_ || end > limit) break;
     rest = peek(rest.size() + 1);
   }
-  if (end > limit && split) {
-    end = rest.rfind(' ', limit);
-    if (end == std::string_view::npos || end < limit / 2) end = limit;
-    while (end > limit - 3 && isContinuationByte(rest[end])) --end;
-    skip(end);
-    return rest.substr(0, end);
+  if (end > limit && inPieces) {
+    const std::string_view piece = firstPiece(rest);
+    skip(piece.size());
+    return piece;
   }
   ++lineNumber_;
-  if (end > limit) fail(fmt::format("the line is longer than the limit of {} MB", limit >> 20U));
+  if (end > limit) fail(fmt::format("the line is longer than the limit of {} MiB", limit >> 20U));
   skip(std::min(rest.size(), end + (rest.substr(end).starts_with("\r\n") ? 2 : 1)));
   return rest.substr(0, end);
 }
 
-std::optional<std::string_view> Input::line() { return readLine(kMaxLineBytes, false); }
+std::optional<std::string_view> Input::line() { return readLine(false); }
 
-std::optional<std::string_view> Input::linePiece() { return readLine(kChunk / 4, true); }
+std::optional<std::string_view> Input::linePiece() { return readLine(true); }
 
 bool Input::isText() {
   constexpr size_t kSample = 4096;
@@ -92,6 +100,16 @@ void Input::requireText() {
   if (!isText()) {
     fail("this is binary data or UTF-16, not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive");
   }
+}
+
+void Input::requireUtf8(std::string_view text) const {
+  if (!isUtf8(text)) fail("this is not UTF-8. Save the file as UTF-8");
+}
+
+void Input::requireQuery(std::string_view text) const {
+  requireUtf8(text);
+  if (text.size() > kMaxTextBytes)
+    fail(fmt::format("a text is longer than the limit of {} bytes", kMaxTextBytes));
 }
 
 void Input::fail(std::string_view problem) const {
@@ -122,6 +140,12 @@ bool isUtf8(std::string_view text) {
     at += static_cast<size_t>(length);
   }
   return true;
+}
+
+std::vector<std::string_view> piecesOf(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) text.remove_prefix(pieces.emplace_back(firstPiece(text)).size());
+  return pieces;
 }
 
 }  // namespace kenning

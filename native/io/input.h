@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/files.h"
 
@@ -31,6 +32,10 @@ class Input {
   /// False for binary data and UTF-16, which have zero bytes near the start.
   bool isText();
   void requireText();
+  void requireUtf8(std::string_view text) const;
+
+  /// Refuses what a model would, but with the file and line.
+  void requireQuery(std::string_view text) const;
 
   /// Throws an error that names the file and the line last read.
   [[noreturn]] void fail(std::string_view problem) const;
@@ -42,7 +47,7 @@ class Input {
   [[nodiscard]] uint64_t storedBytesRead() const;
 
  private:
-  std::optional<std::string_view> readLine(size_t limit, bool split);
+  std::optional<std::string_view> readLine(bool inPieces);
   [[noreturn]] void failToRead() const;
 
   std::string name_;
@@ -57,5 +62,9 @@ class Input {
 std::string contentExtension(const Path& path);
 
 bool isUtf8(std::string_view text);
+
+/// Cuts text at spaces into pieces of at most 64 KiB, so that analysing one enormous record needs no more
+/// memory than a piece does.
+std::vector<std::string_view> piecesOf(std::string_view text);
 
 }  // namespace kenning

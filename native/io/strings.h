@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,12 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
   }
   parts.push_back(text);
   return parts;
+}
+
+/// Unlike `split`, this makes no list.
+inline auto linesOf(std::string_view text) {
+  return std::views::split(text, '\n') |
+         std::views::transform([](const auto& line) { return std::string_view(line.begin(), line.end()); });
 }
 
 inline std::vector<std::string_view> splitWords(std::string_view text) {

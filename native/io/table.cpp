@@ -12,39 +12,68 @@ namespace kenning {
 namespace {
 
 constexpr std::array<std::string_view, 6> kSeparators = {"\t", "|||", ";", ",", "|", " "};
+constexpr size_t kMaxCells = 1'000'000;
+constexpr auto kNowhere = std::string_view::npos;
 
-/// Where the quoted cell at the start of `text` closes: `npos` if it is still open at the end, and 0 if the
-/// quotes are only part of the cell's text.
-size_t closingQuote(std::string_view text, std::string_view separator) {
-  for (size_t at = 1; (at = text.find('"', at)) != std::string_view::npos; at += 2) {
-    const std::string_view after = text.substr(at + 1);
-    if (after.starts_with('"')) continue;
-    return after.starts_with(separator) || trim(after, " ").empty() || trim(after, " ").starts_with(separator)
-               ? at
-               : 0;
-  }
-  return std::string_view::npos;
+/// The first quote of `text` that is not doubled.
+size_t loneQuote(std::string_view text) {
+  size_t at = 0;
+  while ((at = text.find('"', at)) != kNowhere && text.substr(at + 1).starts_with('"')) at += 2;
+  return at;
 }
 
-/// Splits as RFC 4180 does. Empty if a quoted cell goes on in the next line. Tab-separated files often hold
-/// stray quotes, so there a quote never spans cells or lines.
-std::optional<Row> splitRow(std::string_view line, std::string_view separator) {
+bool endsCell(std::string_view rest, std::string_view separator) {
+  const size_t next = rest.find_first_not_of(' ');
+  return rest.starts_with(separator) || next == kNowhere || rest.substr(next).starts_with(separator);
+}
+
+/// Adds the line's cells to `row` as RFC 4180 does, and returns the start of a quoted cell that goes on in
+/// the next line. Quotes that do not enclose a cell are text. Tab-separated files often hold such, so there a
+/// quote never spans cells or lines.
+std::string addCells(std::string_view line, std::string_view separator, Row& row) {
   const bool csv = separator == "," || separator == ";";
-  Row row;
-  while (true) {
+  while (row.size() <= kMaxCells) {
     line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
-    const size_t close = line.starts_with('"')
-                             ? closingQuote(csv ? line : line.substr(0, line.find(separator)), separator)
-                             : 0;
-    if (close == std::string_view::npos && csv) return std::nullopt;
-    const bool quoted = close != 0 && close != std::string_view::npos;
-    const size_t end = line.find(separator, quoted ? close : 0);
+    const bool opens = line.starts_with('"');
+    const std::string_view inside =
+        opens ? line.substr(0, csv ? kNowhere : line.find(separator)).substr(1) : "";
+    const size_t length = loneQuote(inside);
+    if (opens && csv && length == kNowhere) return std::string(line);
+    const bool quoted = length != kNowhere && endsCell(inside.substr(length + 1), separator);
+    const size_t end = line.find(separator, quoted ? length + 1 : 0);
     std::string& cell = row.emplace_back(quoted ? "" : trim(line.substr(0, end)));
-    for (size_t at = 1; quoted && at < close; at += line[at] == '"' ? 2 : 1) cell += line[at];
-    if (end == std::string_view::npos) return row;
+    for (size_t at = 0; quoted && at < length; at += inside[at] == '"' ? 2 : 1) cell += inside[at];
+    if (end == kNowhere) break;
     line.remove_prefix(end + separator.size());
   }
+  return {};
 }
+
+/// Gathers lines into a row, in time linear in their length.
+class RowBuilder {
+ public:
+  explicit RowBuilder(std::string_view separator) : separator_(separator) {}
+
+  /// Gives the row if this line ends it.
+  std::optional<Row> add(std::string_view line) {
+    if (openCell_.empty()) {
+      openCell_ = addCells(trim(line, " "), separator_, row_);
+    } else {
+      openCell_.append("\n").append(line);
+      // A pair of quotes that someone forgot to double does not close the cell.
+      const size_t quote = loneQuote(line);
+      if (quote != kNowhere &&
+          (endsCell(line.substr(quote + 1), separator_) || std::ranges::count(line, '"') % 2 == 1))
+        openCell_ = addCells(openCell_, separator_, row_);
+    }
+    return openCell_.empty() ? std::optional(std::exchange(row_, {})) : std::nullopt;
+  }
+
+ private:
+  std::string_view separator_;
+  std::string openCell_;
+  Row row_;
+};
 
 size_t filledCells(const Row& row) { return row.size() - static_cast<size_t>(std::ranges::count(row, "")); }
 
@@ -52,14 +81,12 @@ size_t filledCells(const Row& row) { return row.size() - static_cast<size_t>(std
 std::pair<size_t, double> commonWidth(std::string_view sample, std::string_view separator) {
   std::map<size_t, double> rowsOfWidth;
   double rows = 0;
-  std::string record;
+  RowBuilder builder(separator);
   for (size_t end = 0; !sample.empty() && rows < 200;
        sample.remove_prefix(std::min(end + 1, sample.size()))) {
     end = std::min(sample.find_first_of("\r\n"), sample.size());
-    const auto row = splitRow(record.append(trim(sample.substr(0, end), " ")), separator);
-    if (!row) continue;
-    record.clear();
-    if (filledCells(*row) == 0) continue;
+    const auto row = builder.add(sample.substr(0, end));
+    if (!row || filledCells(*row) == 0) continue;
     ++rows;
     if (row->size() > 1) ++rowsOfWidth[row->size()];
   }
@@ -85,17 +112,19 @@ TableReader::TableReader(Input& input) : input_(input), separator_(kSeparators[0
 
 std::optional<Row> TableReader::next() {
   while (const auto line = input_.line()) {
-    std::string record(trim(*line, " "));
-    std::optional<Row> row = splitRow(record, separator_);
+    RowBuilder builder(separator_);
+    std::optional<Row> row = builder.add(*line);
     const uint64_t firstLine = input_.lineNumber();
-    while (!row) {
+    for (size_t bytes = line->size(); !row;) {
       const auto more = input_.line();
-      if (!more || record.size() > Input::kMaxLineBytes) {
-        input_.fail("the quote that opens in line " + std::to_string(firstLine) + " is never closed");
+      if (!more || (bytes += 1 + more->size()) > Input::kMaxLineBytes) {
+        input_.fail(fmt::format("the quote that opens in line {} is {}", firstLine,
+                                more ? "not closed within the limit of 64 MiB" : "never closed"));
       }
-      record.append("\n").append(*more);
-      if (std::ranges::count(*more, '"') % 2 == 1) row = splitRow(record, separator_);
+      row = builder.add(*more);
     }
+    if (row->size() > kMaxCells)
+      input_.fail(fmt::format("the row has more than the limit of {} cells", kMaxCells));
     const bool title = !pastTitle_ && width_ > 1 && filledCells(*row) == 1;
     if (filledCells(*row) == 0 || title) continue;
     pastTitle_ = true;

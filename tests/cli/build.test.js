@@ -125,6 +125,7 @@ test('a failure gives advice, and leaves the old model', () => {
       ...set('tensors.form=sliced', 'tensors.rank=1000', 'space.dimensions=500'),
     ],
     [/is an input/, 'kept.kenning'],
+    [/is an input/, 'corpus.txt', '--phrases', 'kept.kenning'],
   ];
   for (const [advice, ...args] of cases)
     assert.match(failureOf(buildArguments('kept.kenning', ...args)).stderr, advice);

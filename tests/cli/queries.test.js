@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { load } from 'kenning';
 
 import { attempt, kenning, program, temporaryFolder } from '../support/paths.js';
+import { mixedTexts } from '../support/texts.js';
 
 const folder = temporaryFolder();
 const model = await load();
@@ -39,6 +40,16 @@ test('each query command gives what the package gives', () => {
   assert.match(
     kenning(['explain', 'small house', 'little cottage']),
     /score\n.*\t(observed|inferred from \w+)/,
+  );
+});
+
+test('rank gives the same best candidates with a limit, across batches', () => {
+  const list = file('list.txt', mixedTexts(5000).join('\n'));
+  const all = json('rank', 'green garden', '-i', list);
+  assert.deepEqual(json('rank', 'green garden', '-i', list, '-n', '700'), all.slice(0, 700));
+  assert.deepEqual(
+    all.toSorted((a, b) => a.index - b.index).map(({ text }) => text),
+    mixedTexts(5000),
   );
 });
 

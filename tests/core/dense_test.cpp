@@ -37,7 +37,40 @@ TEST_CASE("stored vectors keep their directions, better with more bits") {
     CHECK((decoded.norm() == near(2) && decoded.tail(14).isZero(0)));
     CHECK(decoded.head(50).dot(vectors.col(row)) / 2 > least);
     table.scoreAll({decoded.data(), 64}, scores);
-    CHECK(scores[static_cast<size_t>(row++)] == near(2));
+    CHECK(scores[static_cast<size_t>(row++)] == near(2, 1e-3));
+  }
+}
+
+TEST_CASE("a scan of the widest rows agrees with decoding them") {
+  constexpr auto kWidest = static_cast<Index>(kMaxDimensions);
+  Random random(2);
+  Matrix vectors = randomMatrix(kWidest, 6, 1, random);
+  vectors.col(0).setOnes();  // The largest sum that there can be.
+  normalizeColumns(vectors);
+  const OwnedContainer file = sectionOf(
+      [&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(kWidest), {2, 2, 2}, out); });
+  SectionReader section = file->open("test");
+  const VectorTable table(section, kMaxDimensions);
+  Vector decoded(kWidest);
+  std::array<float, 6> scores{};
+  for (auto query : vectors.colwise()) {
+    table.scoreAll({query.data(), kWidest}, scores);
+    for (size_t row = 0; row < scores.size(); ++row) {
+      table.decode(row, 1, {decoded.data(), kWidest});
+      CHECK(scores[row] == near(decoded.dot(query), 1e-3));
+    }
+  }
+}
+
+TEST_CASE("principal axes are found in narrow vectors and in very wide ones") {
+  for (const Index width : {8, 1500}) {
+    Random random(3);
+    Matrix vectors = randomMatrix(width, 12, 0.01F, random);
+    vectors(5, 0) = 9;
+    vectors(2, 1) = 4;
+    const Matrix axes = principalAxes(vectors, 2);
+    CHECK((std::abs(axes(0, 5)) == near(1, 0.01) && std::abs(axes(1, 2)) == near(1, 0.01)));
+    CHECK((axes * axes.transpose()).isIdentity(1e-4F));
   }
 }
 

@@ -99,6 +99,17 @@ TEST_CASE("fragments get their types") {
   CHECK(read("turn off the light").tokens[1].relation == Relation::Particle);
 }
 
+TEST_CASE("a preposition between a verb and its object becomes the verb's particle") {
+  constexpr std::string_view kPhrase = "switch off music";
+  Reading parsed;
+  english().reader.readWords(kPhrase, parsed);
+  ignoreCapitals(parsed.tokens);
+  english().analyzer.parse(parsed.tokens, parsed.workspace);
+  REQUIRE((parsed.tokens[1].relation == Relation::Case && parsed.tokens[2].relation == Relation::Obj));
+  const Token particle = read(kPhrase).tokens[1];
+  CHECK((particle.relation == Relation::Particle && particle.head == 0));
+}
+
 TEST_CASE("a given type overrides the analyzer") {
   for (size_t i = 0; i < kPhraseTypeCount; ++i) {
     const auto type = static_cast<PhraseType>(i);

@@ -6,10 +6,13 @@
 #include <cstring>
 #include <map>
 
+#include "build/spelling_variants.h"
+#include "build/word_flags.h"
 #include "corpus/vector_file.h"
 #include "corpus/wikitext.h"
 #include "engine.h"
 #include "eval/benchmark.h"
+#include "support/temporary_folder.h"
 
 namespace kenning {
 namespace {
@@ -84,7 +87,12 @@ void fuzzIndex(std::string_view input) {
   if (TextIndex::load(tinyModel(), index.save()).size() != index.size()) std::abort();
 }
 
-void fuzzAnalyzer(std::string_view input) { query(tinyModel(), input, hashBytes(input) % 360); }
+/// The bundled model has the typos, phrasal verbs and rules that the tiny one lacks.
+void fuzzAnalyzer(std::string_view input) {
+  static const Model english(readFile(Path(KENNING_SOURCE) / "models/en.kenning"));
+  requireScore(english.similarity(input, ""));
+  query(tinyModel(), input, hashBytes(input) % 360);
+}
 
 void fuzzWikitext(std::string_view input) {
   Prose prose;
@@ -118,13 +126,24 @@ void fuzzVectors(std::string_view input) {
   });
 }
 
-void fuzzTables(std::string_view input) {
-  if (input.size() % 2 == 0) {
-    readBenchmark(asFile(input));
-    return;
-  }
-  Corpus corpus({asFile(input)}, "text");
+void fuzzCorpus(std::string_view input) {
+  Corpus corpus({asFile(input)}, input.size() % 4 == 0 ? "" : "text");
   while (const auto batch = corpus.next()) corpus.clean(*batch);
+}
+
+void fuzzTables(std::string_view input) { readBenchmark(asFile(input)); }
+
+/// The parts of the input between form feeds are the database's files. A missing part is an empty file.
+void fuzzWordNet(std::string_view input) {
+  static const testing::TemporaryFolder folder;
+  auto parts = split(input, "\f");
+  parts.resize(10);
+  for (size_t i = 0; const char* name : {"data.noun", "index.noun", "noun.exc", "cntlist.rev", "data.verb",
+                                         "index.verb", "data.adj", "index.adj", "data.adv", "index.adv"})
+    static_cast<void>(folder.file(name, parts[i++]));
+  const WordNet wordNet(folder.path);
+  spellingVariants(wordNet);
+  flagsOf({.text = "color"}, true, &wordNet, {});
 }
 
 }  // namespace
@@ -135,7 +154,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const std::map<std::string, void (*)(std::string_view)> targets = {
       {"model", fuzzModel},       {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer},
       {"wikitext", fuzzWikitext}, {"conllu", fuzzConllu}, {"vectors", fuzzVectors},
-      {"tables", fuzzTables}};
+      {"corpus", fuzzCorpus},     {"tables", fuzzTables}, {"wordnet", fuzzWordNet}};
   static const char* const name = std::getenv("KENNING_FUZZ");
   try {
     targets.at(name != nullptr ? name : "analyzer")({reinterpret_cast<const char*>(data), size});

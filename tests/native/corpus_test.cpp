@@ -113,6 +113,30 @@ TEST_CASE("each text format gives the same paragraphs") {
         "A [neural networks] & b");
 }
 
+TEST_CASE("a quoted cell may span lines, whatever quotes follow it") {
+  CHECK(readAs("a.csv", "text,part\n\"One,\n\"\"two\"\".\",5\" nail\nThree.,bolt\n") ==
+        "One,\n\"two\". / Three.");
+  CHECK(readAs("a.csv", "note,text\n\"a\nb\",\"One\ntwo.\"\nc,Three.\n") == "One\ntwo. / Three.");
+  CHECK(readAs("a.csv", "id,text\n1,\"Say\n\"hi\" and\ngo\"\n2,b\n3,c\n") ==
+        "\"Say\n\"hi\" and\ngo\" / b / c");
+}
+
+TEST_CASE("a JSON line gives its own field, and not a nested one of that name") {
+  CHECK(readAs("a.jsonl", R"({"a":{"text":"x"},"b":[{"text":"y"},1],"text":"One.","c":{}})") == "One.");
+  CHECK(readAs("a.jsonl", "{\"text\":[\"x\"]}\n[\"y\"]\n\"z\"\n") ==
+        " (1 JSON lines with no text in \"text\") (2 lines that are not JSON objects)");
+}
+
+TEST_CASE("a long record is cut between words, or else between characters") {
+  for (const std::string_view unit : {"caf\u00E9 ", "\u6771"}) {
+    std::string text;
+    while (text.size() < 200'000) text += unit;
+    const auto pieces = piecesOf(text);
+    CHECK((pieces.size() == 4 && std::ranges::all_of(pieces, isUtf8)));
+    CHECK(fmt::to_string(fmt::join(pieces, "")) == text);
+  }
+}
+
 TEST_CASE("what cannot be read is counted or named") {
   CHECK(readAs("a.jsonl", "{\"text\":\"A.\"}\n{oops\n") == "A. (1 lines that are not JSON objects)");
   CHECK(readAs("a.txt", "caf\xE9\nfine\n") == "fine (1 records that are not UTF-8)");

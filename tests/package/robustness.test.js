@@ -5,15 +5,11 @@ import { test } from 'node:test';
 import { load } from 'kenning';
 
 import { Boundary } from '../../dist/boundary.js';
-import { inRoot, kenning, run } from '../support/paths.js';
+import { inNewNode, inRoot, kenning } from '../support/paths.js';
 import { mixedTexts } from '../support/texts.js';
 
 const tinyFile = inRoot('tests/fixtures/format-1/tiny.kenning');
 const scale = process.env.KENNING_THOROUGH ? 1 : 0.1;
-const inNewNode = (flags, script) =>
-  run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
-    cwd: inRoot(),
-  }).trim();
 
 test('a model cut at any length, or with any byte changed, is refused in WebAssembly', async () => {
   const boundary = await Boundary.create(

@@ -26,6 +26,14 @@ test('add, remove, search, save and load', () => {
   assert.deepEqual([again.size, again.add('more')], [4, 5]);
 });
 
+test('a text comes back as it was given', () => {
+  for (const text of ['\ufeffthe first line of a file', 'a zero \0 in a longer text', ' 東京 🙂 '])
+    assert.deepEqual(
+      [model.rank('a', [text])[0].text, model.createIndex([text]).search('a')[0].text],
+      [text, text],
+    );
+});
+
 test('a refused text adds nothing, even from an earlier batch', () => {
   const index = model.createIndex(['first']);
   for (const bad of [null, 'a'.repeat(400_001)]) assert.throws(() => index.add([...mixedTexts(1500), bad]));

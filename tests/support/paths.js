@@ -29,3 +29,9 @@ export function run(command, args, options) {
 }
 
 export const kenning = (args, options) => run(program, args, options);
+
+/** What a script prints, in a process of its own where `load` is imported. */
+export const inNewNode = (flags, script) =>
+  run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
+    cwd: root,
+  }).trim();

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
@@ -11,6 +10,7 @@
 
 #include "engine.h"
 #include "io/files.h"
+#include "support/temporary_folder.h"
 #include "train/matrix.h"
 
 namespace kenning::testing {
@@ -45,26 +45,5 @@ OwnedContainer sectionOf(const Write& write) {
   write(out);
   return OwnedContainer(out.finish());
 }
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string pattern = (std::filesystem::temp_directory_path() / "kenning-XXXXXX").string();
-    path = mkdtemp(pattern.data());
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  [[nodiscard]] Path file(const std::string& name, std::string_view content) const {
-    std::ofstream(path / name, std::ios::binary) << content;
-    return path / name;
-  }
-
-  Path path;
-};
 
 }  // namespace kenning::testing

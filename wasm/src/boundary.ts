@@ -1,6 +1,6 @@
 // Moves texts, bytes and options into one WebAssembly instance.
 import { checkKeys, countOption, invalid, numberOption, stringOption } from './arguments.js';
-import { KenningError, messageOf } from './errors.js';
+import { allocate, KenningError, messageOf } from './errors.js';
 import createInstance, { type Instance, type Result, type Session } from './kenning.js';
 import type { ScoreOptions } from './types.js';
 
@@ -82,12 +82,16 @@ export class Boundary {
 
   /** In the layout that `onTexts` in bindings.cpp reads. */
   setTexts(texts: readonly string[]): void {
+    const longest = this.instance.maxTextBytes + 1;
     let characters = texts.length;
     for (const text of texts) {
       if (typeof text !== 'string') throw invalid('a text', 'a string', text);
+      // The heap never shrinks, so the core is given only enough of an overlong text to refuse it.
+      if (text.length > longest)
+        return this.setTexts([text.slice(0, longest), ...texts.slice(1).map(() => '')]);
       characters += text.length;
     }
-    if (characters > MAX_CALL_CHARACTERS) {
+    if (characters - texts.length > MAX_CALL_CHARACTERS) {
       throw new KenningError('limit-exceeded', `one call takes at most ${MAX_CALL_CHARACTERS} characters`);
     }
     const header = 4 * (texts.length + 1);
@@ -119,9 +123,11 @@ export class Boundary {
   takeBytes(call: () => Result<[number, number]>): Uint8Array<ArrayBuffer> {
     this.#room = 0;
     const [address, length] = unwrap(call());
-    const bytes = this.instance.HEAPU8.slice(address, address + length);
-    this.#reserve(0);
-    return bytes;
+    try {
+      return allocate(() => this.instance.HEAPU8.slice(address, address + length));
+    } finally {
+      this.#reserve(0);
+    }
   }
 
   #reserve(size: number): void {

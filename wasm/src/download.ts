@@ -3,10 +3,13 @@ import { asBytes, invalid } from './arguments.js';
 import { KenningError, messageOf } from './errors.js';
 import type { LoadOptions, ModelSource } from './types.js';
 
-export const MAX_FILE_BYTES = 1_000_000_000;
+const MAX_FILE_BYTES = 1_000_000_000;
 
-export const tooLarge = () =>
-  new KenningError('limit-exceeded', 'a model may have at most 1 GB. Use `kenning pack`');
+/** The core checks this too, but only once it has been given the whole file. */
+export function checkFileSize(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES)
+    throw new KenningError('limit-exceeded', 'a model may have at most 1 GB. Use `kenning pack`');
+}
 
 /** Reads a location that `fetch` cannot, or gives `undefined` for one that it can. */
 export type ReadLocal = (location: string) => Promise<Uint8Array> | undefined;
@@ -35,8 +38,8 @@ async function readStream(
       if (!value) return parts;
       parts.push(value);
       loaded += value.length;
-      if (loaded > MAX_FILE_BYTES) throw tooLarge();
       total ||= declaredLength(parts);
+      checkFileSize(Math.max(loaded, total));
       if (loaded < total) onProgress?.({ loaded, total });
     }
   } finally {
@@ -85,7 +88,10 @@ export async function download(
   readLocal?: ReadLocal,
 ): Promise<Uint8Array[]> {
   const bytes = asBytes(source);
-  if (bytes) return [bytes];
+  if (bytes) {
+    checkFileSize(bytes.length);
+    return [bytes];
+  }
   if (typeof source === 'string') return readLocation(source, options, readLocal);
   if (typeof source === 'object' && source !== null) {
     if ('href' in source) return readLocation(source.href, options, readLocal);

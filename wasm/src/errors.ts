@@ -35,6 +35,17 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** @internal For a typed array whose size the caller's input decides. */
+export function allocate<Made>(make: () => Made): Made {
+  try {
+    return make();
+  } catch (cause) {
+    throw new KenningError('out-of-memory', 'there is no room for the result. Use fewer texts at once', {
+      cause,
+    });
+  }
+}
+
 /** @internal The same failure, with the file or address that it concerns. */
 export function naming(name: string | undefined, error: unknown): unknown {
   return name && error instanceof KenningError

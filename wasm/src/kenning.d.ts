@@ -35,6 +35,7 @@ export interface Session {
 
 export interface Instance {
   Session: new () => Session;
+  maxTextBytes: number;
   HEAPU8: Uint8Array<ArrayBuffer>;
   HEAPU32: Uint32Array;
   HEAPF32: Float32Array<ArrayBuffer>;

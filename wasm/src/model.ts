@@ -1,6 +1,7 @@
 import { asBytes, countOption, invalid, textList } from './arguments.js';
 import { batchesOf, Boundary, EMBED_KEYS, LIST_KEYS, SCORE_KEYS, unwrap } from './boundary.js';
 import { Disposable, disposed } from './disposable.js';
+import { allocate } from './errors.js';
 import { TextIndex } from './text-index.js';
 import type {
   Analysis,
@@ -48,7 +49,7 @@ export class Model extends Disposable {
   embedAll(texts: Iterable<string>, options?: EmbedOptions): Float32Array<ArrayBuffer>[] {
     const list = textList(texts, 'texts');
     const { dimensions } = this.info;
-    const all = new Float32Array(list.length * dimensions);
+    const all = allocate(() => new Float32Array(list.length * dimensions));
     let done = 0;
     for (const batch of batchesOf(list)) {
       const { session, instance } = this.#prepare(batch, options, EMBED_KEYS);

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 
-import { MAX_FILE_BYTES, type ReadLocal, tooLarge } from './download.js';
+import { checkFileSize, type ReadLocal } from './download.js';
 
 async function read(file: string | URL): Promise<Uint8Array> {
-  if ((await stat(file)).size > MAX_FILE_BYTES) throw tooLarge();
+  checkFileSize((await stat(file)).size);
   return readFile(file);
 }
 

@@ -1,0 +1,85 @@
+// Each limit of docs/limits.md that JavaScript meets, on both sides. The largest are in tests/slow.
+import { test } from 'node:test';
+
+import { cappedNode } from '../support/capped.js';
+
+test('a text may have 400,000 bytes, of any kind', () =>
+  cappedNode(({ assert, model }) => {
+    for (const unit of [
+      'small dog ',
+      'a',
+      '.',
+      '( ',
+      'a-',
+      'a.',
+      'a@',
+      'not ',
+      'resturant ',
+      '\ufdfa ',
+      '🙂',
+    ]) {
+      const text = unit.repeat(400_000 / Buffer.byteLength(unit));
+      assert.ok(Math.abs(model.similarity(text, 'dog')) <= 1, unit);
+      assert.throws(() => model.similarity(`${text}a`, 'dog'), { code: 'limit-exceeded' });
+    }
+  }));
+
+test('a far longer text is refused before it grows the heap', () =>
+  cappedNode(({ assert, model }) => {
+    const [text, before] = ['a'.repeat(100e6), model.heapBytes];
+    for (const call of [
+      () => model.embed(text),
+      () => model.rank('a', ['b', text, text]),
+      () => model.createIndex(['b', text]),
+    ])
+      assert.throws(call, { code: 'limit-exceeded', message: /400000 bytes/ });
+    assert.ok(model.heapBytes < before + 5e6);
+  }));
+
+test('a sparse method takes 200 content words, and any number of others', () =>
+  cappedNode(
+    ({ assert, model }) => {
+      const text = 'the big dog of the town. '.repeat(66) + 'old boat';
+      for (const method of ['apt-union', 'apt-intersection', 'window-add', 'window-multiply']) {
+        assert.ok(model.explain(text, text, { method, limit: 20 }).score > 0.99, method);
+        assert.throws(() => model.similarity(`${text} house`, 'dog', { method }), { code: 'limit-exceeded' });
+      }
+      assert.ok(model.similarity('of the '.repeat(57_000), 'of the', { method: 'apt-union' }) > 0.99);
+    },
+    { model: 'models/en-full.kenning' },
+  ));
+
+test('neighbors lists up to 1,000', () =>
+  cappedNode(({ assert, model }) => {
+    assert.equal(model.neighbors('dog', { limit: 1000 }).length, 1000);
+    assert.throws(() => model.neighbors('dog', { limit: 1001 }), { code: 'limit-exceeded' });
+  }));
+
+test('texts from one template are grouped without comparing every pair', () =>
+  cappedNode(({ assert, model }) => {
+    const texts = Array.from(
+      { length: 200_000 },
+      (_, i) => `Your payment for monthly invoice ${i} was declined by the bank`,
+    );
+    assert.deepEqual(
+      model
+        .createIndex(texts, { method: 'add' })
+        .duplicates()
+        .map((group) => group.length),
+      [texts.length],
+    );
+  }));
+
+test('a model over 1 GB is refused before it is read', () =>
+  cappedNode(async ({ assert, load }) => {
+    const header = Buffer.alloc(32, '\x89KENNING', 'latin1');
+    header.writeBigUInt64LE(1_000_000_001n, 16);
+    const endless = new Response(new ReadableStream({ start: (stream) => stream.enqueue(header) }));
+    await assert.rejects(load(endless), { code: 'limit-exceeded' });
+  }));
+
+test('a result that there is no room for is an error with a code', () =>
+  cappedNode(({ assert, model }) => {
+    assert.throws(() => model.embedAll(Array(5e6).fill('a')), { code: 'out-of-memory' });
+    assert.equal(model.embedAll(['a']).length, 1);
+  }));

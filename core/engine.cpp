@@ -76,17 +76,19 @@ Engine::Engine(std::string fileBytes)
   for (std::string_view* field : {&name, &credits, &recipe}) *field = about.text();
 }
 
-Engine::~Engine() { delete spare_.load(); }
-
-Engine::Loan::Loan(const Engine& engine) : engine_(engine), scratch_(engine.spare_.exchange(nullptr)) {
-  if (!scratch_) scratch_ = std::make_unique<Scratch>();
+Engine::Loan::Loan(const Engine& engine) : engine_(engine) {
+  const std::scoped_lock lock(engine.sparesMutex_);
+  if (engine.spares_.empty()) engine.spares_.emplace_front();
+  scratch_.splice(scratch_.begin(), engine.spares_, engine.spares_.begin());
 }
 
 Engine::Loan::~Loan() {
   // After a failure the sum may not be zeros, and after a long text the memory is better freed.
-  if (std::uncaught_exceptions() > exceptionsBefore_ || scratch_->reading.tokens.capacity() > kMostTokensKept)
+  if (std::uncaught_exceptions() > exceptionsBefore_ ||
+      scratch_.front().reading.tokens.capacity() > kMostTokensKept)
     return;
-  scratch_.reset(engine_.spare_.exchange(scratch_.release()));
+  const std::scoped_lock lock(engine_.sparesMutex_);
+  engine_.spares_.splice(engine_.spares_.begin(), scratch_);
 }
 
 ModelInfo Engine::info() const {

@@ -1,7 +1,8 @@
 // The parts of a loaded model, and the way from a text to its vector.
 #pragma once
 
-#include <atomic>
+#include <list>
+#include <mutex>
 #include <variant>
 
 #include "dense/dense_space.h"
@@ -32,7 +33,6 @@ class Engine {
   explicit Engine(std::string fileBytes);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
-  ~Engine();
 
   [[nodiscard]] Query resolve(const Options& options) const;
 
@@ -55,12 +55,12 @@ class Engine {
     Loan& operator=(const Loan&) = delete;
     ~Loan();
 
-    Scratch& operator*() const { return *scratch_; }
-    Scratch* operator->() const { return scratch_.get(); }
+    Scratch& operator*() const { return scratch_.front(); }
+    Scratch* operator->() const { return &scratch_.front(); }
 
    private:
     const Engine& engine_;
-    std::unique_ptr<Scratch> scratch_;
+    mutable std::list<Scratch> scratch_;  // A list of one, so that giving it back allocates nothing.
     int exceptionsBefore_ = std::uncaught_exceptions();
   };
 
@@ -76,7 +76,9 @@ class Engine {
   std::string_view name, credits, recipe;
 
  private:
-  mutable std::atomic<Scratch*> spare_ = nullptr;
+  // One for each call that has ever run at the same time as others.
+  mutable std::mutex sparesMutex_;
+  mutable std::list<Scratch> spares_;
 };
 
 /// Scores texts against one query, by any method.

@@ -12,11 +12,7 @@ namespace kenning {
 namespace {
 
 constexpr double kMissRate = 0.001;
-constexpr double kMaxComparisons = 1e11;
-constexpr double kComparisonsForACosine = 8;
-
-/// The first round has the most work, since no rows are joined yet.
-constexpr double kHeadStart = kMaxComparisons / 50;
+constexpr double kComparisonsForACosine = 16;
 
 [[noreturn]] void refuseSoManyComparisons() {
   throw Error(errors::kLimitExceeded,
@@ -48,8 +44,8 @@ Plan cheapestPlan(size_t count, float minScore) {
 
 class Grouper {
  public:
-  Grouper(const VectorStore& store, float minScore)
-      : store_(store), minScore_(minScore), leaders_(store.size()) {
+  Grouper(const VectorStore& store, float minScore, double maxComparisons)
+      : store_(store), minScore_(minScore), comparisonsLeft_(maxComparisons), leaders_(store.size()) {
     std::iota(leaders_.begin(), leaders_.end(), 0);
     // Copies of one text would otherwise meet in every round, pair by pair.
     ankerl::unordered_dense::map<std::string_view, uint32_t> firstWithSignature;
@@ -67,9 +63,7 @@ class Grouper {
 
   [[nodiscard]] size_t distinctCount() const { return distinct_.size(); }
 
-  /// `allowance` is the comparisons that this round may make, with any that earlier rounds left.
-  void runRound(uint32_t round, uint32_t bits, double allowance) {
-    comparisonsLeft_ += allowance;
+  void runRound(uint32_t round, uint32_t bits) {
     const std::vector<uint32_t> keys = keysFor(round, bits);
     std::vector<uint32_t> ends((size_t{1} << bits) + 1);
     for (const uint32_t key : keys) ++ends[key + 1];
@@ -155,7 +149,7 @@ class Grouper {
   const VectorStore& store_;
   float minScore_;
   uint32_t farthest_ = farthestLikely(minScore_, 3.3F);
-  double comparisonsLeft_ = kHeadStart;
+  double comparisonsLeft_;
   std::vector<uint32_t> leaders_;
   std::vector<uint32_t> distinct_;
   std::vector<uint32_t> ids_;  // In order of this round's key, as `signatures_` is.
@@ -164,12 +158,12 @@ class Grouper {
 
 }  // namespace
 
-std::vector<std::vector<uint32_t>> findDuplicates(const VectorStore& store, float minScore) {
-  Grouper grouper(store, minScore);
+std::vector<std::vector<uint32_t>> findDuplicates(const VectorStore& store, float minScore,
+                                                  double maxComparisons) {
+  Grouper grouper(store, minScore, maxComparisons);
   const Plan plan = cheapestPlan(grouper.distinctCount(), minScore);
-  if (plan.comparisons > kMaxComparisons) refuseSoManyComparisons();
-  for (uint32_t round = 0; round < plan.rounds; ++round)
-    grouper.runRound(round, plan.bits, kMaxComparisons / plan.rounds);
+  if (plan.comparisons > maxComparisons) refuseSoManyComparisons();
+  for (uint32_t round = 0; round < plan.rounds; ++round) grouper.runRound(round, plan.bits);
   return grouper.groups();
 }
 

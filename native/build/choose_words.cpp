@@ -148,6 +148,8 @@ class WordChooser {
     std::vector<uint32_t> order(lexis.words.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](uint32_t id) { return priorities[id]; });
+    if (const size_t wanted = std::min<size_t>(order.size(), recipe_.words.max); wanted > maxWords)
+      lexis.skipped["words left out to stay within --memory"] = wanted - maxWords;
     order.resize(std::min(order.size(), maxWords));
     lexis.select(order);
     if (sources_.wordNet == nullptr) return;

@@ -1,6 +1,6 @@
 import { domain } from './domain.js';
 import { quality } from './quality.js';
-import { calls, scale } from './scale.js';
+import { calls, lengths, scale, templates } from './scale.js';
 import { search, size, speed } from './speed.js';
 import { commandLine, kober, neighbors, skipGram, wiki, zhao } from './training.js';
 
@@ -11,6 +11,8 @@ const benchmarks = {
   search,
   calls,
   scale,
+  templates,
+  lengths,
   'command-line': commandLine,
   'skip-gram': skipGram,
   wiki,

@@ -1,4 +1,4 @@
-// Each feature through each interface, at three sizes, and what the index costs in memory.
+// Each feature through each interface: lists of three sizes, texts of four lengths, and single calls.
 import { writeFileSync } from 'node:fs';
 
 import { load } from '../../dist/node.js';
@@ -7,6 +7,7 @@ import { inRoot, kenning } from '../support/paths.js';
 import { distinctTexts, inWork, printTable } from './settings.js';
 
 const SIZES = [10_000, 100_000, 1_000_000];
+const LENGTHS = [1, 15, 150, 1500];
 
 async function microsEach(count, action) {
   const start = performance.now();
@@ -14,36 +15,41 @@ async function microsEach(count, action) {
   return (1000 * (performance.now() - start)) / count;
 }
 
-async function inTurn(texts, call) {
-  return microsEach(texts.length - 1, async () => {
-    for (let i = 1; i < texts.length; i++) await call(texts[i - 1], texts[i]);
+const inTurn = (texts, call) =>
+  microsEach(texts.length, async () => {
+    for (const [i, text] of texts.entries()) await call(text, texts.at(i - 1));
   });
+
+const command = (...args) => kenning(args, { stdio: 'ignore' });
+
+/** `costsOf(column)` gives an object from each row's name to its cost. */
+async function printCosts(title, columns, interfaces) {
+  const rows = [];
+  for (const [name, costsOf] of Object.entries(interfaces)) {
+    const costs = [];
+    for (const column of columns) costs.push(await costsOf(column));
+    rows.push(...Object.keys(costs[0]).map((work) => [name, work, ...costs.map((cost) => cost[work])]));
+  }
+  printTable(['Through', title, ...columns], rows);
 }
 
 async function listCosts(open, texts) {
   const model = await open();
+  const each = (action) => microsEach(texts.length, action);
   const startHeap = model.heapBytes;
   let index;
   const costs = {
-    'embedAll (µs a text)': await microsEach(texts.length, () => model.embedAll(texts)),
-    'createIndex (µs a text)': await microsEach(
-      texts.length,
-      async () => (index = await model.createIndex(texts)),
-    ),
+    createIndex: await each(async () => (index = await model.createIndex(texts))),
     ...(startHeap && {
-      'index heap, less its texts (bytes a text)':
-        (model.heapBytes - startHeap - texts.join('').length) / texts.length,
+      'heap, less the texts (bytes)': (model.heapBytes - startHeap - texts.join('').length) / texts.length,
     }),
-    'search (µs)': await inTurn(
+    embedAll: await each(() => model.embedAll(texts)),
+    'rank, best 10': await each(() => model.rank('win battle', texts, { limit: 10 })),
+    duplicates: await each(() => index.duplicates()),
+    'save and loadIndex': await each(async () => model.loadIndex(await index.save())),
+    'search (µs a call)': await inTurn(
       texts.slice(0, 200).map((text) => text.split(' ').reverse().join(' ')),
       (text) => index.search(text),
-    ),
-    'duplicates (µs a text)': await microsEach(texts.length, () => index.duplicates()),
-    'save and loadIndex (µs a text)': await microsEach(texts.length, async () =>
-      model.loadIndex(await index.save()),
-    ),
-    'rank, best 10 (µs a text)': await microsEach(texts.length, () =>
-      model.rank('win battle', texts, { limit: 10 }),
     ),
   };
   await model.dispose();
@@ -54,29 +60,63 @@ async function commandCosts(texts) {
   const [list, pairs] = [inWork('list.txt'), inWork('pairs.tsv')];
   writeFileSync(list, texts.join('\n'));
   writeFileSync(pairs, texts.map((text, i) => `${text}\t${texts.at(i - 1)}`).join('\n'));
-  const cost = (...args) => microsEach(texts.length, () => kenning(args, { stdio: 'ignore' }));
+  const each = (...args) => microsEach(texts.length, () => command(...args));
   return {
-    'embed (µs a text)': await cost('embed', '-i', list),
-    'similarity --pairs (µs a pair)': await cost('similarity', '--pairs', pairs),
-    'rank (µs a text)': await cost('rank', 'win battle', '-i', list),
+    embed: await each('embed', '-i', list),
+    rank: await each('rank', 'win battle', '-i', list),
+    'similarity --pairs': await each('similarity', '--pairs', pairs),
+    analyze: await each('analyze', '-i', list),
   };
 }
 
 export async function scale() {
   const texts = await distinctTexts(SIZES.at(-1), 2, 3);
-  const rows = [];
-  for (const [name, costsOf] of [
-    ['JavaScript', (part) => listCosts(load, part)],
-    ['worker', (part) => listCosts(loadInWorker, part)],
-    ['command line', commandCosts],
-  ]) {
-    const columns = [];
-    for (const size of SIZES) columns.push(await costsOf(texts.slice(0, size)));
-    rows.push(
-      ...Object.keys(columns[0]).map((work) => [`${name}: ${work}`, ...columns.map((costs) => costs[work])]),
+  await printCosts('µs a text, by their number', SIZES, {
+    JavaScript: (size) => listCosts(load, texts.slice(0, size)),
+    Worker: (size) => listCosts(loadInWorker, texts.slice(0, size)),
+    'Command line': (size) => commandCosts(texts.slice(0, size)),
+  });
+}
+
+/** Lines from one template, as in a log, are the hard case for `duplicates`. */
+export async function templates() {
+  const model = await load();
+  const costOf = async (size, textOf) => {
+    const index = model.createIndex(Array.from({ length: size }, (_, i) => textOf(100_000 + i)));
+    return microsEach(size, () => index.duplicates()).finally(() => index.dispose());
+  };
+  await printCosts('`duplicates`, µs a text', [1000, 10_000, 100_000], {
+    JavaScript: async (size) => ({
+      'Order N has shipped': await costOf(size, (n) => `Order ${n} has shipped`),
+      'Your payment for invoice N was declined by the bank': await costOf(
+        size,
+        (n) => `Your payment for invoice ${n} was declined by the bank`,
+      ),
+    }),
+  });
+}
+
+export async function lengths() {
+  const words = (await distinctTexts(10_000, 15, 15)).join(' ').split(' ');
+  const textsOf = (length) =>
+    Array.from({ length: Math.min(10_000, words.length / length) }, (_, i) =>
+      words.slice(i * length, (i + 1) * length).join(' '),
     );
-  }
-  printTable(['Work', ...SIZES], rows);
+  const callCosts = (model) => async (length) => ({
+    embed: (await inTurn(textsOf(length), (text) => model.embed(text))) / length,
+    analyze: (await inTurn(textsOf(length), (text) => model.analyze(text))) / length,
+  });
+  await printCosts('µs a word, by words in a text', LENGTHS, {
+    JavaScript: callCosts(await load()),
+    Worker: callCosts(await loadInWorker()),
+    async 'Command line'(length) {
+      const texts = textsOf(length);
+      writeFileSync(inWork('list.txt'), texts.join('\n'));
+      return {
+        embed: await microsEach(texts.length * length, () => command('embed', '-i', inWork('list.txt'))),
+      };
+    },
+  });
 }
 
 export async function calls() {
@@ -86,21 +126,25 @@ export async function calls() {
   const rows = [];
   for (const method of ['auto', 'apt-union', 'apt-intersection', 'window-add', 'window-multiply']) {
     const cases = [
-      ['similarity', phrases, (model, a, b) => model.similarity(a, b, { method })],
-      ['neighbors', phrases.slice(0, 60), (model, a) => model.neighbors(a, { method })],
+      ['similarity', phrases, (a, b) => [a, b]],
+      ['neighbors', phrases.slice(0, 60), (a) => [a]],
     ];
     if (method === 'apt-intersection')
-      cases.push(['explain', phrases.slice(0, 200), (model, a, b) => model.explain(a, b, { limit: 20 })]);
-    for (const [name, texts, call] of cases) {
+      cases.push(['explain', phrases.slice(0, 200), (a, b) => [a, b], { limit: 20 }]);
+    for (const [name, texts, argumentsOf, options] of cases) {
       const row = [`${name}, ${method}`];
       for (const model of models) {
-        await inTurn(texts.slice(-20), (a, b) => call(model, a, b));
-        row.push(await inTurn(texts.slice(0, -20), (a, b) => call(model, a, b)));
+        const call = (a, b) => model[name](...argumentsOf(a, b), { method, ...options });
+        await inTurn(texts.slice(-20), call);
+        row.push(await inTurn(texts.slice(0, -20), call));
       }
-      rows.push(row);
+      rows.push([
+        ...row,
+        await inTurn(texts.slice(0, 10), (a, b) => command(name, ...argumentsOf(a, b), '--method', method)),
+      ]);
     }
   }
-  printTable(['Call (µs)', 'Direct', 'Worker'], rows);
+  printTable(['Call (µs)', 'JavaScript', 'Worker', 'Whole command'], rows);
   const plain = await load();
   plain.embedAll(phrases);
   printTable(

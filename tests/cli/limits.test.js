@@ -134,6 +134,12 @@ test('outside vectors may have 8,192 dimensions and rows of 64 MiB, and a model 
   assert.match(tryBothSides('a.vec', 8192, vectors, IMPORT, /2 to 8192 dimensions/), /2 words/);
 });
 
+test('words that do not fit in --memory are counted in the report', () => {
+  const vectors = Array.from({ length: 60_000 }, (_, i) => `w${i} 1 ${i}\n`).join('');
+  const args = ['build', '--memory', '150MB', '--set', 'inference.neighbors=0', ...IMPORT.slice(1)];
+  assert.match(withFile('a.vec', vectors, args), /words left out to stay within --memory: \d+/);
+});
+
 test('a corpus word may have 40 bytes', () => {
   const [learned, ignored] = ['x'.repeat(40), 'z'.repeat(41)];
   const args = ['build', '--recipe', inRoot('tests/fixtures/tiny.toml'), '--list-words', '-o', 'words.txt'];

@@ -67,4 +67,15 @@ TEST_CASE("a chain of near vectors is one group, in whatever order they come") {
   }
 }
 
+TEST_CASE("rows that join cost few comparisons, and rows that nearly do meet the limit") {
+  Random random(3);
+  VectorStore store(kWidth);
+  // Any two have a cosine near 0.9. All 45,000 pairs would be within the limit if their cosines were not
+  // needed.
+  for (int i = 0; i < 300; ++i) add(store, Vector::Ones(kWidth) + randomMatrix(kWidth, 1, 0.33F, random));
+  CHECK(findDuplicates(store, 0.8F, 50'000).at(0).size() == 300);
+  CHECK(codeOf([&] { return findDuplicates(store, 0.96F, 50'000); }) == "limit-exceeded");
+  CHECK(codeOf([&] { return findDuplicates(store, 0.96F); }) == "none");
+}
+
 }  // namespace kenning::testing

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 
 import { load } from 'kenning';
 
-import { Boundary } from '../../dist/boundary.js';
+import createInstance from '../../build/wasm/wasm/kenning.js';
 import { inNewNode, inRoot, kenning } from '../support/paths.js';
 import { mixedTexts } from '../support/texts.js';
 
@@ -12,10 +12,18 @@ const tinyFile = inRoot('tests/fixtures/format-1/tiny.kenning');
 const scale = process.env.KENNING_THOROUGH ? 1 : 0.1;
 
 test('a model cut at any length, or with any byte changed, is refused in WebAssembly', async () => {
-  const boundary = await Boundary.create(
-    await WebAssembly.compile(readFileSync(inRoot('dist/kenning.wasm'))),
-  );
-  const failureOf = (bytes) => boundary.session.load(boundary.setBytes([bytes])).failure;
+  // Below the package's interface, which would start an instance for each of 200,000 tries.
+  const wasm = readFileSync(inRoot('dist/kenning.wasm'));
+  const instance = await createInstance({
+    instantiateWasm: (imports, done) =>
+      WebAssembly.instantiate(wasm, imports).then((made) => done(made.instance)),
+  });
+  const session = new instance.Session();
+  const failureOf = (bytes) => {
+    const address = session.reserve(bytes.length);
+    instance.HEAPU8.set(bytes, address);
+    return session.load(bytes.length).failure;
+  };
   const bytes = readFileSync(tinyFile);
   for (let i = 0; i < bytes.length; i++) {
     assert.equal(failureOf(bytes.subarray(0, i)), 'truncated');

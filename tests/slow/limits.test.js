@@ -27,19 +27,6 @@ test('an index may have 5 million texts, and can then be saved and loaded', () =
     { ...large, megabytes: 8000 },
   ));
 
-test('duplicates refuses texts that are alike, but too little to be joined', () =>
-  cappedNode(({ assert, model }) => {
-    const code = (i) => [...(Math.imul(i, 2654435761) >>> 0).toString(36)].reverse().join('');
-    const texts = Array.from(
-      { length: 600_000 },
-      (_, i) => `warehouse parcel courier x1${code(i)}9${code(i + 1e6)}`,
-    );
-    const among = (count) =>
-      model.createIndex(texts.slice(0, count), { method: 'add' }).duplicates({ minScore: 0.97 });
-    assert.deepEqual(among(10_000), []);
-    assert.throws(() => among(texts.length), { code: 'limit-exceeded' });
-  }, large));
-
 test('rank takes 200 million characters', () =>
   cappedNode(({ assert, model }) => {
     const candidates = Array(2000).fill('dog'.padEnd(100_000));
@@ -77,7 +64,19 @@ test('a vocabulary may have 1,048,576 words', () => {
   writeFileSync(join(cwd, 'a.vec'), rows.join(''));
   const build = (most, options) =>
     cappedKenning(
-      ['build', '--vectors', 'a.vec', '-o', 'a.kenning', '--size', '100MB', '--set', `words.max=${most}`],
+      [
+        'build',
+        '--vectors',
+        'a.vec',
+        '-o',
+        'a.kenning',
+        '--size',
+        '100MB',
+        '--memory',
+        '12GB',
+        '--set',
+        `words.max=${most}`,
+      ],
       { cwd, ...large, ...options },
     );
   assert.match(build(2 ** 20), /1048576 words in the model/);

@@ -1,5 +1,5 @@
 // Moves texts, bytes and options into one WebAssembly instance.
-import { checkKeys, countOption, invalid, numberOption, stringOption } from './arguments.js';
+import { checkKeys, countOption, invalid, numberOption, sizeOf, stringOption } from './arguments.js';
 import { allocate, KenningError, messageOf } from './errors.js';
 import createInstance, { type Instance, type Result, type Session } from './kenning.js';
 import type { ScoreOptions } from './types.js';
@@ -107,7 +107,7 @@ export class Boundary {
 
   /** For a call that takes the bytes over. Returns their number. */
   setBytes(parts: readonly Uint8Array[]): number {
-    const size = parts.reduce((sum, part) => sum + part.length, 0);
+    const size = sizeOf(parts);
     if (size > MAX_CALL_BYTES) throw new KenningError('limit-exceeded', 'the file is larger than 2 GB');
     this.#reserve(size);
     let at = this.#address;

@@ -1,5 +1,5 @@
 // What every way of loading shares: the WebAssembly module, the model's bytes, progress and abort.
-import { checkKeys, invalid } from './arguments.js';
+import { checkKeys, invalid, sizeOf } from './arguments.js';
 import type { Disposable } from './disposable.js';
 import { download, nameOf, type ReadLocal } from './download.js';
 import defaultModel from './en.js';
@@ -28,7 +28,7 @@ async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<Web
       throw naming(location, error);
     },
   );
-  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  const bytes = new Uint8Array(sizeOf(parts));
   parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
   if (bytes[0] !== 0) {
     const html = new TextDecoder().decode(bytes.subarray(0, 200)).trimStart().startsWith('<');
@@ -49,8 +49,9 @@ async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<Web
   return module;
 }
 
+/** `open` gets the file as a promise, so that it can start an instance or a worker during the download. */
 export async function loadWith<Loaded extends Disposable>(
-  open: (module: WebAssembly.Module, file: Uint8Array[]) => Promise<Loaded>,
+  open: (module: WebAssembly.Module, file: Promise<Uint8Array[]>) => Promise<Loaded>,
   source: ModelSource = defaultModel,
   options: LoadOptions = {},
   readLocal?: ReadLocal,
@@ -70,14 +71,12 @@ export async function loadWith<Loaded extends Disposable>(
   try {
     signal?.throwIfAborted();
     const stoppable = { ...options, signal: stop.signal };
-    const [module, file] = await Promise.all([
-      compile(stoppable, readLocal),
-      download(source, stoppable, readLocal).catch(named),
-    ]);
-    const total = file.reduce((size, part) => size + part.length, 0);
+    const file = download(source, stoppable, readLocal);
+    const opening = compile(stoppable, readLocal).then((module) => open(module, file).catch(named));
+    const [opened, parts] = await Promise.all([opening, file.catch(named)]);
+    loaded = opened;
     signal?.throwIfAborted();
-    loaded = await open(module, file).catch(named);
-    signal?.throwIfAborted();
+    const total = sizeOf(parts);
     onProgress?.({ loaded: total, total });
     return loaded;
   } catch (error) {

@@ -28,9 +28,10 @@ export class Model extends Disposable {
   }
 
   /** @internal */
-  static async open(this: void, module: WebAssembly.Module, file: readonly Uint8Array[]): Promise<Model> {
+  static async open(this: void, module: WebAssembly.Module, file: Promise<Uint8Array[]>): Promise<Model> {
     const boundary = await Boundary.create(module);
-    return new Model(boundary, unwrap(boundary.session.load(boundary.setBytes(file))));
+    const size = boundary.setBytes(await file);
+    return new Model(boundary, unwrap(boundary.session.load(size)));
   }
 
   /** How alike two texts are in meaning, from -1 to 1. Text with no word in it scores 0. */

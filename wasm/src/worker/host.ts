@@ -11,7 +11,7 @@ export function createHost(send: Send): (request: Request) => void {
   const targets = new Map<number, Model | TextIndex>();
 
   async function open([module, file]: unknown[]): Promise<unknown> {
-    const model = await Model.open(module as WebAssembly.Module, file as Uint8Array[]);
+    const model = await Model.open(module as WebAssembly.Module, Promise.resolve(file as Uint8Array[]));
     targets.set(MODEL, model);
     return model.info;
   }

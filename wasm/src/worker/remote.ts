@@ -31,12 +31,12 @@ export class WorkerModel extends Disposable {
 
   /** @internal */
   static opener(openPort: OpenPort) {
-    return async (module: WebAssembly.Module, file: Uint8Array[]): Promise<WorkerModel> => {
+    return async (module: WebAssembly.Module, file: Promise<Uint8Array[]>): Promise<WorkerModel> => {
       const channel = new Channel(openPort);
       try {
         return new WorkerModel(
           channel,
-          Object.freeze((await channel.call(MODEL, 'open', [module, file])).value as ModelInfo),
+          Object.freeze((await channel.call(MODEL, 'open', [module, await file])).value as ModelInfo),
         );
       } catch (error) {
         channel.close(disposed('model'));

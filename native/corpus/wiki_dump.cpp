@@ -66,8 +66,8 @@ void WikiDump::parseMore() {
   const std::string_view bytes = input_.peek(1);
   finished_ = bytes.empty();
   // Expat holds a tag or a comment in memory until it ends.
-  if ((bytesSinceEvent_ += bytes.size()) > Input::kMaxLineBytes)
-    input_.fail("a tag is longer than the limit of 64 MiB");
+  bytesSinceEvent_ += bytes.size();
+  if (bytesSinceEvent_ > Input::kMaxLineBytes) input_.fail("a tag is longer than the limit of 64 MiB");
   const auto status =
       XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), finished_ ? 1 : 0);
   input_.skip(bytes.size());

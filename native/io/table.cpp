@@ -117,7 +117,8 @@ std::optional<Row> TableReader::next() {
     const uint64_t firstLine = input_.lineNumber();
     for (size_t bytes = line->size(); !row;) {
       const auto more = input_.line();
-      if (!more || (bytes += 1 + more->size()) > Input::kMaxLineBytes) {
+      bytes += 1 + more.value_or("").size();
+      if (!more || bytes > Input::kMaxLineBytes) {
         input_.fail(fmt::format("the quote that opens in line {} is {}", firstLine,
                                 more ? "not closed within the limit of 64 MiB" : "never closed"));
       }

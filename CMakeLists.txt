@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kenning VERSION 0.1.0 LANGUAGES CXX)
+project(kenning VERSION 0.1.1 LANGUAGES CXX)
 
 option(KENNING_NATIVE_CPU "Use every instruction of the building machine's processor" ON)
 option(KENNING_TESTS "Build the tests and benchmarks" OFF)

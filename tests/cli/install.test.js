@@ -3,38 +3,21 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { inRoot, kenning, run, temporaryFolder } from '../support/paths.js';
+import { examplesIn, inRoot, kenning, run, temporaryFolder } from '../support/paths.js';
 
-const PROGRAM = `
-#include <kenning/kenning.h>
-#include <fstream>
-#include <iostream>
-#include <iterator>
+const PAGE = 'docs/command-line.md';
 
-int main(int, char** argv) {
-  std::ifstream file(argv[1], std::ios::binary);
-  const kenning::Model model(std::string(std::istreambuf_iterator<char>(file), {}));
-  std::cout << model.similarity("win battle", "fight war");
-}`;
-
-const PROJECT = `
-cmake_minimum_required(VERSION 3.25)
-project(user CXX)
-find_package(kenning REQUIRED)
-add_executable(user user.cpp)
-target_link_libraries(user kenning::kenning)`;
-
-test('an installed kenning finds its own model, and a C++ program finds the library', () => {
+test("an installed kenning finds its own model, and the manual's C++ program finds the library", () => {
   const cwd = temporaryFolder();
   const prefix = join(cwd, 'prefix');
   const expected = Number(kenning(['similarity', 'win battle', 'fight war']));
   run('cmake', ['--install', inRoot('build'), '--prefix', prefix]);
-  writeFileSync(join(cwd, 'user.cpp'), PROGRAM);
-  writeFileSync(join(cwd, 'CMakeLists.txt'), PROJECT);
+  writeFileSync(join(cwd, 'app.cpp'), examplesIn(PAGE, 'cpp')[0]);
+  writeFileSync(join(cwd, 'CMakeLists.txt'), examplesIn(PAGE, 'cmake')[0]);
   run('cmake', ['-B', 'out', '-G', 'Ninja', `-DCMAKE_PREFIX_PATH=${prefix}`], { cwd });
   run('cmake', ['--build', 'out'], { cwd });
   const models = join(prefix, 'share/kenning');
-  assert.ok(Math.abs(run(join(cwd, 'out/user'), [join(models, 'en.kenning')]) - expected) < 1e-5);
+  assert.ok(Math.abs(run(join(cwd, 'out/app'), [join(models, 'en.kenning')]) - expected) < 1e-5);
 
   // Swapping the installed model shows that the program reads it, and not the checkout's.
   renameSync(join(models, 'en-full.kenning'), join(models, 'en.kenning'));

@@ -1,10 +1,9 @@
 // Runs the JavaScript examples of the README and docs. `code; // value` asserts that the code gives that value,
 // with numbers to two decimals.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { inRoot, run } from '../support/paths.js';
+import { examplesIn, inRoot, run } from '../support/paths.js';
 
 const CHECK = `
   import assert from 'node:assert/strict';
@@ -13,10 +12,7 @@ const CHECK = `
 
 for (const page of ['README.md', 'docs/api.md', 'docs/examples.md']) {
   test(`the examples in ${page} give what they say`, () => {
-    const blocks = [...readFileSync(inRoot(page), 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
-      (match) => match[1],
-    );
-    const script = blocks
+    const script = examplesIn(page, 'js')
       .join('\n')
       .replace(/^(\S.*);\s+\/\/ ([-\d'[{].*|true|false|undefined)$/gm, 'check($1, $2);');
     assert.match(script, /^check\(/m);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -35,3 +35,9 @@ export const inNewNode = (flags, script) =>
   run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
     cwd: root,
   }).trim();
+
+/** The code blocks of one language in a page of the manual. */
+export const examplesIn = (page, language) =>
+  [...readFileSync(inRoot(page), 'utf8').matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 'gs'))].map(
+    (match) => match[1],
+  );

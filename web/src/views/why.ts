@@ -9,7 +9,7 @@ import { bar, headline } from '../parts/score.js';
 import { state, update } from '../state.js';
 import { latestOnly, type View, view } from '../view.js';
 
-const MOST_NEIGHBORS = 100;
+const MOST_NEIGHBORS = 60; // As many as en-full lists for a word.
 const SHOWN_FEATURES = 14;
 
 function featureRow(

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { load } from 'kenning';
+import { KenningError, load } from 'kenning';
+import { loadInWorker } from 'kenning/worker';
 
 import createInstance from '../../build/wasm/wasm/kenning.js';
 import { inNewNode, inRoot, kenning } from '../support/paths.js';
@@ -56,6 +57,96 @@ test('native and WebAssembly give the same tokens, trees and scores', async () =
     .trim()
     .split('\n');
   texts.forEach((text, i) => assert.deepEqual(model.analyze(text), JSON.parse(analyses[i])));
+});
+
+test('any argument gives a result or a coded error, and the next call works', async () => {
+  const detached = new Uint8Array(8);
+  structuredClone(detached.buffer, { transfer: [detached.buffer] });
+  const locked = new Response('a');
+  locked.body.getReader();
+  const plain = [
+    undefined,
+    null,
+    NaN,
+    -1,
+    1.5,
+    2 ** 32,
+    Infinity,
+    1n,
+    true,
+    Symbol(),
+    '',
+    'dog',
+    '\ud800',
+    'file://[',
+  ];
+  const objects = [
+    [],
+    ['dog'],
+    [null],
+    Array(2),
+    {},
+    Object.create(null),
+    () => 1,
+    new Set(['dog']),
+    detached,
+    detached.buffer,
+  ];
+  const sources = [
+    locked,
+    { href: 5 },
+    { ok: true, body: {} },
+    { stream: 1 },
+    { stream: () => 1 },
+    { name: 5 },
+    { url: {} },
+  ];
+  const keys = ['method', 'type', 'limit', 'minScore', 'inference', 'merge'];
+  const values = [...plain, ...objects];
+  const options = keys.flatMap((key) => values.map((value) => ({ [key]: value })));
+  const uncoded = [];
+  const attempt = (name, call) =>
+    Promise.resolve()
+      .then(call)
+      .catch(
+        (error) =>
+          (error instanceof KenningError && error.code !== 'worker-failed') ||
+          uncoded.push(`${name}: ${error}`),
+      );
+
+  for (const open of [load, loadInWorker]) {
+    const model = await open(tinyFile);
+    const index = await model.createIndex(['small dog']);
+    const methods = [
+      ...[
+        'similarity',
+        'embed',
+        'embedAll',
+        'rank',
+        'neighbors',
+        'analyze',
+        'explain',
+        'createIndex',
+        'loadIndex',
+      ].map((name) => [model, name]),
+      ...['add', 'remove', 'search', 'duplicates'].map((name) => [index, name]),
+    ];
+    for (const [target, name] of methods) {
+      for (const value of [...values, ...options]) {
+        for (const before of [[], ['dog'], [['dog']], ['dog', 'cat'], ['dog', ['cat']]])
+          await attempt(name, () => target[name](...before, value));
+      }
+    }
+    assert.ok((await model.similarity('small dog', 'small dog')) > 0.99);
+    await model.dispose();
+  }
+  for (const value of [...values, ...sources]) {
+    await attempt('load', () => load(value));
+    await attempt('load options', () => load(tinyFile, value));
+    for (const key of ['onProgress', 'signal', 'cache', 'wasm'])
+      await attempt(key, () => load(tinyFile, { [key]: value }));
+  }
+  assert.deepEqual([...new Set(uncoded)], []);
 });
 
 test('the heap stays flat over mixed calls, some failing', async () => {

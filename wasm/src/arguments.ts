@@ -37,14 +37,24 @@ export function countOption(value: unknown, name: string, fallback: number): num
 
 export function textList(texts: Iterable<string>, name: string): readonly string[] {
   if (Array.isArray(texts)) return texts as string[];
-  if (typeof texts === 'object' && texts !== null && Symbol.iterator in texts) return [...texts];
+  const iterable = typeof texts === 'object' && typeof texts?.[Symbol.iterator] === 'function';
+  if (iterable && !ArrayBuffer.isView(texts)) return [...texts];
   throw invalid(name, 'an array of strings', texts);
 }
 
 export function asBytes(value: unknown): Uint8Array | undefined {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  const isBuffer = Object.prototype.toString.call(value) === '[object ArrayBuffer]';
-  return isBuffer ? new Uint8Array(value as ArrayBuffer) : undefined;
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && Object.prototype.toString.call(value) !== '[object ArrayBuffer]') return undefined;
+  const buffer = isView ? value.buffer : (value as ArrayBuffer);
+  // A buffer that was transferred is empty, and no view of it can be made.
+  if (buffer.byteLength === 0) return new Uint8Array();
+  return isView ? new Uint8Array(buffer, value.byteOffset, value.byteLength) : new Uint8Array(buffer);
+}
+
+/** A string or a URL, as a string. */
+export function asLocation(value: unknown): string | undefined {
+  const location = typeof value === 'string' ? value : (value as Partial<URL> | null | undefined)?.href;
+  return typeof location === 'string' ? location : undefined;
 }
 
 export const sizeOf = (parts: readonly Uint8Array[]) => parts.reduce((size, part) => size + part.length, 0);

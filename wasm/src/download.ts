@@ -1,5 +1,5 @@
 // Gets a file's bytes from wherever the caller has it.
-import { asBytes, invalid } from './arguments.js';
+import { asBytes, asLocation, invalid } from './arguments.js';
 import { KenningError, messageOf } from './errors.js';
 import type { LoadOptions, ModelSource } from './types.js';
 
@@ -24,6 +24,7 @@ async function readStream(
   stream: ReadableStream<Uint8Array>,
   { onProgress, signal }: LoadOptions,
 ): Promise<Uint8Array[]> {
+  if (typeof stream?.getReader !== 'function') throw invalid("the model's body", 'a ReadableStream', stream);
   const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => undefined);
   signal?.addEventListener('abort', cancel);
@@ -49,7 +50,8 @@ async function readStream(
 }
 
 async function readResponse(response: Response, options: LoadOptions): Promise<Uint8Array[]> {
-  if (response.bodyUsed) throw new KenningError('invalid-argument', 'this Response has been read already');
+  if (response.bodyUsed || response.body?.locked)
+    throw new KenningError('invalid-argument', 'this Response has been read already');
   if (response.ok) return response.body ? readStream(response.body, options) : [];
   void response.body?.cancel();
   throw new KenningError('fetch-failed', `the server answered ${response.status}. Check the address`);
@@ -77,9 +79,8 @@ async function readLocation(
 }
 
 export function nameOf(source: ModelSource): string | undefined {
-  if (typeof source === 'string') return source.slice(0, 300);
-  const { href, url, name } = Object(source) as Partial<URL & Response & File>;
-  return (href ?? url ?? name)?.slice(0, 300);
+  const { url, name } = Object(source) as Partial<Response & File>;
+  return asLocation(asLocation(source) ?? url ?? name)?.slice(0, 300);
 }
 
 export async function download(
@@ -92,11 +93,12 @@ export async function download(
     checkFileSize(bytes.length);
     return [bytes];
   }
-  if (typeof source === 'string') return readLocation(source, options, readLocal);
+  const location = asLocation(source);
+  if (location !== undefined) return readLocation(location, options, readLocal);
   if (typeof source === 'object' && source !== null) {
-    if ('href' in source) return readLocation(source.href, options, readLocal);
     if ('ok' in source) return readResponse(source, options);
-    if ('stream' in source) return readStream(source.stream(), options);
+    if ('stream' in source && typeof source.stream === 'function')
+      return readStream(source.stream(), options);
   }
   throw invalid('the model', 'a URL, a path, bytes, a Blob or a Response', source);
 }

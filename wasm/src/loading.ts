@@ -1,5 +1,5 @@
 // What every way of loading shares: the WebAssembly module, the model's bytes, progress and abort.
-import { checkKeys, invalid, sizeOf } from './arguments.js';
+import { asLocation, checkKeys, invalid, sizeOf } from './arguments.js';
 import type { Disposable } from './disposable.js';
 import { download, nameOf, type ReadLocal } from './download.js';
 import defaultModel from './en.js';
@@ -20,7 +20,8 @@ async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<Web
       'Kenning needs WebAssembly SIMD: Chrome 95, Firefox 100, Safari 16.4 or later',
     );
   }
-  const location = String(options.wasm ?? new URL('./kenning.wasm', import.meta.url));
+  const location = asLocation(options.wasm ?? new URL('./kenning.wasm', import.meta.url));
+  if (location === undefined) throw invalid('wasm', 'a URL or a path', options.wasm);
   const known = modules.get(location);
   if (known) return known;
   const parts = await download(location, { signal: options.signal, cache: options.cache }, readLocal).catch(

@@ -76,19 +76,26 @@ Engine::Engine(std::string fileBytes)
   for (std::string_view* field : {&name, &credits, &recipe}) *field = about.text();
 }
 
+Engine::~Engine() {
+  for (const auto& spare : spares_) delete spare.load();
+}
+
 Engine::Loan::Loan(const Engine& engine) : engine_(engine) {
-  const std::scoped_lock lock(engine.sparesMutex_);
-  if (engine.spares_.empty()) engine.spares_.emplace_front();
-  scratch_.splice(scratch_.begin(), engine.spares_, engine.spares_.begin());
+  for (auto& spare : engine.spares_) {
+    if (spare.load() != nullptr) scratch_.reset(spare.exchange(nullptr));
+    if (scratch_) return;
+  }
+  scratch_ = std::make_unique<Scratch>();
 }
 
 Engine::Loan::~Loan() {
   // After a failure the sum may not be zeros, and after a long text the memory is better freed.
-  if (std::uncaught_exceptions() > exceptionsBefore_ ||
-      scratch_.front().reading.tokens.capacity() > kMostTokensKept)
+  if (std::uncaught_exceptions() > exceptionsBefore_ || scratch_->reading.tokens.capacity() > kMostTokensKept)
     return;
-  const std::scoped_lock lock(engine_.sparesMutex_);
-  engine_.spares_.splice(engine_.spares_.begin(), scratch_);
+  for (auto& spare : engine_.spares_) {
+    if (spare.load() == nullptr) scratch_.reset(spare.exchange(scratch_.release()));
+    if (!scratch_) return;
+  }
 }
 
 ModelInfo Engine::info() const {

@@ -1,8 +1,7 @@
 // The parts of a loaded model, and the way from a text to its vector.
 #pragma once
 
-#include <list>
-#include <mutex>
+#include <atomic>
 #include <variant>
 
 #include "dense/dense_space.h"
@@ -33,6 +32,7 @@ class Engine {
   explicit Engine(std::string fileBytes);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   [[nodiscard]] Query resolve(const Options& options) const;
 
@@ -55,12 +55,12 @@ class Engine {
     Loan& operator=(const Loan&) = delete;
     ~Loan();
 
-    Scratch& operator*() const { return scratch_.front(); }
-    Scratch* operator->() const { return &scratch_.front(); }
+    Scratch& operator*() const { return *scratch_; }
+    Scratch* operator->() const { return scratch_.get(); }
 
    private:
     const Engine& engine_;
-    mutable std::list<Scratch> scratch_;  // A list of one, so that giving it back allocates nothing.
+    std::unique_ptr<Scratch> scratch_;
     int exceptionsBefore_ = std::uncaught_exceptions();
   };
 
@@ -76,9 +76,8 @@ class Engine {
   std::string_view name, credits, recipe;
 
  private:
-  // One for each call that has ever run at the same time as others.
-  mutable std::mutex sparesMutex_;
-  mutable std::list<Scratch> spares_;
+  // A place for each thread that is likely to call at once. A mutex would add 6 kB to the download.
+  mutable std::array<std::atomic<Scratch*>, 64> spares_{};
 };
 
 /// Scores texts against one query, by any method.

@@ -1,4 +1,6 @@
+#include <future>
 #include <numeric>
+#include <ranges>
 
 #include "search/duplicates.h"
 #include "support/testing.h"
@@ -76,6 +78,24 @@ TEST_CASE("rows that join cost few comparisons, and rows that nearly do meet the
   CHECK(findDuplicates(store, 0.8F, 50'000).at(0).size() == 300);
   CHECK(codeOf([&] { return findDuplicates(store, 0.96F, 50'000); }) == "limit-exceeded");
   CHECK(codeOf([&] { return findDuplicates(store, 0.96F); }) == "none");
+}
+
+TEST_CASE("many threads get one thread's scores from one model") {
+  const Model model(readFile(sourceFile("tests/fixtures/format-1/tiny.kenning")));
+  const auto scoreOf = [&model](size_t i) {
+    Options options;
+    options.method = i % 2 == 0 ? "auto" : "apt-union";
+    return model.similarity(i % 3 == 0 ? "small dog" : "a big wooden boat", "big cat", options);
+  };
+  std::vector<std::future<bool>> threads;
+  const std::array expected{scoreOf(0), scoreOf(1), scoreOf(2), scoreOf(3), scoreOf(4), scoreOf(5)};
+  for (int thread = 0; thread < 4; ++thread) {
+    threads.push_back(std::async(std::launch::async, [&] {
+      return std::ranges::all_of(std::views::iota(size_t{0}, size_t{120}),
+                                 [&](size_t i) { return scoreOf(i) == expected[i % 6]; });
+    }));
+  }
+  for (auto& thread : threads) CHECK(thread.get());
 }
 
 }  // namespace kenning::testing

@@ -14,11 +14,14 @@ test('a text may have 400,000 bytes, of any kind', () =>
       'a.',
       'a@',
       'not ',
+      'of the ',
+      'qzxjk ',
       'resturant ',
       '\ufdfa ',
       '🙂',
     ]) {
-      const text = unit.repeat(400_000 / Buffer.byteLength(unit));
+      const repeated = unit.repeat(400_000 / Buffer.byteLength(unit));
+      const text = repeated + ' '.repeat(400_000 - Buffer.byteLength(repeated));
       assert.ok(Math.abs(model.similarity(text, 'dog')) <= 1, unit);
       assert.throws(() => model.similarity(`${text}a`, 'dog'), { code: 'limit-exceeded' });
     }

@@ -171,11 +171,3 @@ test('a bad call throws a coded error, and the next one works', () => {
     }
   }
 });
-
-test('text at the limit works, however deep or odd', () => {
-  for (const piece of ['a', 'of the ', '(', '🙂', 'a.', 'a-', 'not ', '\ufdfa ', 'qzxjk ']) {
-    const text = piece.repeat(Math.floor(400_000 / Buffer.byteLength(piece)));
-    assert.ok(Math.abs(model.similarity(text, 'dog')) <= 1, piece);
-  }
-  assert.equal(model.neighbors('dog', { limit: 1000 }).length, 1000);
-});

@@ -19,7 +19,7 @@ Matrix exactAxes(const MatrixView& vectors, Index count) {
   return axes;
 }
 
-/// Orthonormal columns that nearly span the strongest axes, by subspace iteration (Halko et al. 2011).
+/// Orthonormal columns that nearly span the strongest axes, by subspace iteration.
 Matrix strongSubspace(const MatrixView& vectors, Index size) {
   constexpr int kPasses = 3;
   Random random(1);

@@ -101,7 +101,7 @@ void addEmbed(CLI::App& app) {
   });
 }
 
-/// Holds no more than twice `limit` of the candidates at once.
+/// Memory grows with `limit`, and not with the number of candidates.
 std::vector<Match> rankAll(const Model& model, std::string_view phrase, TextList& candidates, size_t limit,
                            const Options& options) {
   std::vector<Match> best;

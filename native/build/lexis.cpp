@@ -90,8 +90,7 @@ void Lexis::write(ContainerWriter& out) const {
   out.strings(rareWords);
   out.value(corpusWords);
   out.value(hasAnchors);
-  out.strings(std::views::keys(skipped));
-  for (const uint64_t count : std::views::values(skipped)) out.value(count);
+  writeSkipped(skipped, out);
 }
 
 Lexis Lexis::read(SectionReader section) {
@@ -105,8 +104,7 @@ Lexis Lexis::read(SectionReader section) {
   for (const std::string_view word : section.strings()) lexis.rareWords.emplace_back(word);
   lexis.corpusWords = section.value<uint64_t>();
   lexis.hasAnchors = section.value<bool>();
-  for (const std::string_view what : section.strings())
-    lexis.skipped[std::string(what)] = section.value<uint64_t>();
+  lexis.skipped = readSkipped(section);
   return lexis;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <random>
-#include <ranges>
 
 #include "io/strings.h"
 
@@ -52,8 +51,7 @@ class BlockBuilder {
     out.strings(lemmas);
     IdList::write(typeIds_, tags.size(), out);
     out.array(arcs_);
-    out.strings(std::views::keys(skipped));
-    for (const uint64_t count : std::views::values(skipped)) out.value(count);
+    writeSkipped(skipped, out);
     return out.finish();
   }
 
@@ -91,8 +89,7 @@ ParsedBlock::ParsedBlock(OwnedContainer block) : file(std::move(block)) {
     types.push_back({forms[i], lemmas[i].empty() ? forms[i] : lemmas[i], tags[i]});
   typeIds = IdList(section, types.size());
   arcs = section.array<Arc>();
-  for (const std::string_view what : section.strings())
-    skipped[std::string(what)] = section.value<uint64_t>();
+  skipped = readSkipped(section);
 }
 
 BlockFile parseCorpus(Corpus& corpus, const Container& analyzerFile, WorkFolder& work) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "corpus/json_lines.h"
 #include "corpus/wiki_dump.h"
 #include "corpus/wikitext.h"
@@ -46,6 +48,18 @@ bool continuesWrapped(std::string_view previous, std::string_view line) {
 
 void reportSkipped(const SkipCounts& skipped) {
   for (const auto& [what, count] : skipped) fmt::print(stderr, "skipped {}: {}\n", what, count);
+}
+
+void writeSkipped(const SkipCounts& skipped, ContainerWriter& out) {
+  out.strings(std::views::keys(skipped));
+  for (const uint64_t count : std::views::values(skipped)) out.value(count);
+}
+
+SkipCounts readSkipped(SectionReader& section) {
+  SkipCounts skipped;
+  for (const std::string_view what : section.strings())
+    skipped[std::string(what)] = section.value<uint64_t>();
+  return skipped;
 }
 
 /// One open file.

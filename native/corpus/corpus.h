@@ -29,6 +29,9 @@ using SkipCounts = std::map<std::string, uint64_t>;
 /// Prints the counts on standard error.
 void reportSkipped(const SkipCounts& skipped);
 
+void writeSkipped(const SkipCounts& skipped, ContainerWriter& out);
+SkipCounts readSkipped(SectionReader& section);
+
 class Corpus {
  public:
   /// `paths` are files, folders or "-". `field` names the JSON field or table column that holds the text.

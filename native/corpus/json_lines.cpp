@@ -33,8 +33,9 @@ nlohmann::json withOnlyField(std::string_view line, std::string_view field) {
 void checkFirstJsonLine(std::string_view line, std::string_view field, const Input& input) {
   if (line.starts_with('[') || trim(line) == "{")
     input.fail("this is one JSON document. Kenning reads JSON lines: convert it with `jq -c '.[]'`");
+  if (!field.empty()) return;
   const auto object = nlohmann::json::parse(line, nullptr, false);
-  if (!field.empty() || !object.is_object()) return;
+  if (!object.is_object()) return;
   std::vector<std::string> names;
   for (const auto& item : object.items()) names.push_back(item.key());
   if (std::ranges::find(names, kDefaultField, asciiLower) != names.end()) return;

@@ -6,11 +6,17 @@ import { KenningError, load } from 'kenning';
 import { loadInWorker } from 'kenning/worker';
 
 import createInstance from '../../build/wasm/wasm/kenning.js';
-import { inNewNode, inRoot, kenning } from '../support/paths.js';
+import { inRoot, kenning, run } from '../support/paths.js';
 import { mixedTexts } from '../support/texts.js';
 
 const tinyFile = inRoot('tests/fixtures/format-1/tiny.kenning');
 const scale = process.env.KENNING_THOROUGH ? 1 : 0.1;
+
+/** What a script prints, in a process of its own where `load` is imported. */
+const inNewNode = (flags, script) =>
+  run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
+    cwd: inRoot(),
+  }).trim();
 
 test('a model cut at any length, or with any byte changed, is refused in WebAssembly', async () => {
   // Below the package's interface, which would start an instance for each of 200,000 tries.

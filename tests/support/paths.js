@@ -30,12 +30,6 @@ export function run(command, args, options) {
 
 export const kenning = (args, options) => run(program, args, options);
 
-/** What a script prints, in a process of its own where `load` is imported. */
-export const inNewNode = (flags, script) =>
-  run('node', [...flags, '--input-type=module', '-e', `import { load } from 'kenning'; ${script}`], {
-    cwd: root,
-  }).trim();
-
 /** The code blocks of one language in a page of the manual. */
 export const examplesIn = (page, language) =>
   [...readFileSync(inRoot(page), 'utf8').matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 'gs'))].map(

@@ -2,6 +2,7 @@ name: kenning
 channels: [conda-forge]
 dependencies:
   - emscripten=4.0.9
+  - python=3.13
   - cxx-compiler
   - cmake
   - ninja

@@ -58,7 +58,7 @@ export async function distinctTexts(count, shortest, longest) {
 export function python(script, args) {
   const interpreter = inWork('python/bin/python');
   if (!existsSync(inWork('python/complete'))) {
-    run(process.env.KENNING_PYTHON ?? 'python3', ['-m', 'venv', inWork('python')]);
+    run('python3', ['-m', 'venv', inWork('python')]);
     run(interpreter, ['-m', 'pip', 'install', '--quiet', '-r', inRoot('tests/bench/requirements.txt')]);
     writeFileSync(inWork('python/complete'), '');
   }

@@ -39,11 +39,12 @@ class Layer {
   [[nodiscard]] size_t placeOf(size_t row, size_t input) const;
 
   template <size_t Count>
-  void applyBlock(size_t firstRow, const int16_t* in, float unit, float* out) const;
+  void applyTo(const int16_t* in, float unit, float* out) const;
 
+  size_t outputs_ = 0;
   size_t inputs_ = 0;
-  /// Blocks of rows. In a block, each row's two weights for a pair of inputs are adjacent.
-  std::unique_ptr<int8_t[]> weights_;
+  /// Blocks of rows, two to a value. In a block, the two values for a pair of inputs are adjacent.
+  std::unique_ptr<int16_t[]> twins_;
   std::vector<float> scales_;
   std::vector<float> biases_;
 };

@@ -9,17 +9,17 @@ using namespace simd;
 
 constexpr float kHiddenUnit = 1.0F / 2048;
 
-/// `input` and `recurrent` hold the reset, update and candidate terms, in that order.
-void stepGru(const float* input, const float* recurrent, size_t size, float* hidden) {
+/// `input` and `recurrent` hold the reset, update and candidate terms, in that order. `input` is spent.
+void stepGru(float* input, const float* recurrent, size_t size, float* hidden) {
+  const auto at = [](const float* values) { return hn::LoadU(Floats(), values); };
+  // A loop of their own: the candidate waits for its gate, and the processor overlaps only short chains.
+  for (size_t i = 0; i < 2 * size; i += kLanes)
+    hn::StoreU(sigmoid(hn::Add(at(input + i), at(recurrent + i))), Floats(), input + i);
   for (size_t i = 0; i < size; i += kLanes) {
-    const auto term = [=](const float* terms, size_t gate) {
-      return hn::LoadU(Floats(), terms + gate * size + i);
-    };
-    const auto reset = sigmoid(hn::Add(term(input, 0), term(recurrent, 0)));
-    const auto keep = sigmoid(hn::Add(term(input, 1), term(recurrent, 1)));
-    const auto candidate = tanh(hn::Add(term(input, 2), hn::Mul(reset, term(recurrent, 2))));
-    const auto change = hn::Mul(keep, hn::Sub(hn::LoadU(Floats(), hidden + i), candidate));
-    hn::StoreU(hn::Add(candidate, change), Floats(), hidden + i);
+    const auto reset = at(input + i);
+    const auto keep = at(input + size + i);
+    const auto candidate = tanh(hn::Add(at(input + 2 * size + i), hn::Mul(reset, at(recurrent + 2 * size + i))));
+    hn::StoreU(hn::Add(candidate, hn::Mul(keep, hn::Sub(at(hidden + i), candidate))), Floats(), hidden + i);
   }
 }
 

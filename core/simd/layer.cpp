@@ -49,7 +49,8 @@ Layer::Layer(SectionReader& section, size_t outputs, size_t inputs) : outputs_(o
     const int8_t* low = row + 1 < outputs ? high + inputs : high;
     int16_t* to = &twins_[placeOf(row, 0)];
     for (size_t input = 0; input < inputs; input += 2, to += 2 * kTwinsInBlock) {
-      for (size_t i = 0; i < 2; ++i) to[i] = static_cast<int16_t>(256 * high[input + i] + low[input + i] + kLowOffset);
+      for (size_t i = 0; i < 2; ++i)
+        to[i] = static_cast<int16_t>(256 * high[input + i] + low[input + i] + kLowOffset);
     }
   }
 }
@@ -83,7 +84,8 @@ void Layer::applyTo(const int16_t* in, float unit, float* out) const {
         for (size_t v = 0; v < kVectorsInBlock; ++v) {
           const auto whole = loadShorts(twins + v * 2 * kLanes);
           wholes[item][v] = hn::Add(wholes[item][v], hn::WidenMulPairwiseAdd(Ints(), pairs, whole));
-          highs[item][v] = hn::Add(highs[item][v], hn::WidenMulPairwiseAdd(Ints(), pairs, hn::ShiftRight<8>(whole)));
+          highs[item][v] =
+              hn::Add(highs[item][v], hn::WidenMulPairwiseAdd(Ints(), pairs, hn::ShiftRight<8>(whole)));
         }
       }
     }
@@ -91,7 +93,8 @@ void Layer::applyTo(const int16_t* in, float unit, float* out) const {
       const auto store = [&](size_t row, auto sums) {
         const auto scale = hn::Mul(hn::LoadU(Floats(), &scales_[row]), hn::Set(Floats(), unit));
         const auto scaled = hn::Mul(hn::ConvertTo(Floats(), sums), scale);
-        hn::StoreU(hn::Add(scaled, hn::LoadU(Floats(), &biases_[row])), Floats(), out + item * stride() + row);
+        hn::StoreU(hn::Add(scaled, hn::LoadU(Floats(), &biases_[row])), Floats(),
+                   out + item * stride() + row);
       };
       const auto offset = hn::Set(Ints(), static_cast<int32_t>(offsets[item]));
       for (size_t v = 0; v < kVectorsInBlock; ++v) {

@@ -103,12 +103,14 @@ void Analyzer::attach(std::span<Token> piece, Workspace& workspace, uint32_t roo
   network_.scoreArcs(workspace.network, workspace.arcScores);
   const auto heads = workspace.decoder.decode(workspace.arcScores, piece.size(), root);
   network_.scoreLabels(heads, workspace.network);
-  for (size_t i = 0; i < piece.size(); ++i) {
-    const bool isRoot = heads[i] == i;
-    piece[i].head = isRoot ? kNone : heads[i];
-    piece[i].label = bestAllowed(network_.labelScores(workspace.network, i), [&](size_t label) {
-      return (relations_[label] == Relation::Root) == isRoot;
-    });
+  for (size_t i = 0, arc = 0; i < piece.size(); ++i) {
+    if (heads[i] == i) {
+      reattach(piece[i], kNone, Relation::Root);
+      continue;
+    }
+    piece[i].head = heads[i];
+    piece[i].label = bestAllowed(network_.labelScores(workspace.network, arc++),
+                                 [&](size_t label) { return relations_[label] != Relation::Root; });
     piece[i].relation = relations_[piece[i].label];
   }
 }

@@ -18,7 +18,8 @@ void stepGru(float* input, const float* recurrent, size_t size, float* hidden) {
   for (size_t i = 0; i < size; i += kLanes) {
     const auto reset = at(input + i);
     const auto keep = at(input + size + i);
-    const auto candidate = tanh(hn::Add(at(input + 2 * size + i), hn::Mul(reset, at(recurrent + 2 * size + i))));
+    const auto candidate =
+        tanh(hn::Add(at(input + 2 * size + i), hn::Mul(reset, at(recurrent + 2 * size + i))));
     hn::StoreU(hn::Add(candidate, hn::Mul(keep, hn::Sub(at(hidden + i), candidate))), Floats(), hidden + i);
   }
 }
@@ -135,17 +136,19 @@ void Network::scoreArcs(const State& state, std::vector<int32_t>& scores) const 
 
 void Network::scoreLabels(std::span<const uint32_t> heads, State& state) const {
   state.pairHidden.resize(state.length * shape_.pair);
+  size_t arcs = 0;
   for (size_t token = 0; token < state.length; ++token) {
-    int16_t* out = &state.pairHidden[token * shape_.pair];
+    if (heads[token] == token) continue;
+    int16_t* out = &state.pairHidden[arcs++ * shape_.pair];
     visitPairLayer(state, token, heads[token],
                    [out](size_t i, auto hidden) { hn::StoreU(hidden, Shorts(), out + i); });
   }
   state.labelScores.resize(state.length * labels_.stride());
-  labels_.apply(state.pairHidden.data(), state.length, kPairUnit, state.labelScores.data());
+  labels_.apply(state.pairHidden.data(), arcs, kPairUnit, state.labelScores.data());
 }
 
-std::span<const float> Network::labelScores(const State& state, size_t token) const {
-  return {&state.labelScores[token * labels_.stride()], shape_.labels};
+std::span<const float> Network::labelScores(const State& state, size_t arc) const {
+  return {&state.labelScores[arc * labels_.stride()], shape_.labels};
 }
 
 }  // namespace kenning

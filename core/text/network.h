@@ -55,9 +55,9 @@ class Network {
   /// Fills `scores[dependent * length + head]`. The diagonal scores a token as the root.
   void scoreArcs(const State& state, std::vector<int32_t>& scores) const;
 
-  /// Scores the labels of the arcs to `heads`, for `labelScores`.
+  /// Scores the labels of the arcs to `heads`, for `labelScores`. The root has no arc, and is not counted.
   void scoreLabels(std::span<const uint32_t> heads, State& state) const;
-  [[nodiscard]] std::span<const float> labelScores(const State& state, size_t token) const;
+  [[nodiscard]] std::span<const float> labelScores(const State& state, size_t arc) const;
 
  private:
   struct Gru {

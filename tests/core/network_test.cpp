@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/testing.h"
 #include "train/network_weights.h"
 
@@ -27,6 +29,44 @@ TEST_CASE("a layer computes a case worked on paper") {
   layer.apply(inputs.data(), 3, 0.5F, out.data());
   CHECK((out[0] == near(11) && out[1] == near(20.75)));
   CHECK((out[layer.stride()] == near(8) && out[2 * layer.stride() + 1] == near(19.5)));
+}
+
+TEST_CASE("a layer's sums are exact for any shape, weights and inputs") {
+  Random random(1);
+  for (int round = 0; round < 40; ++round) {
+    const size_t outputs = 1 + random.below(70);
+    const size_t inputs = 2 * (1 + size_t{random.below(60)});
+    const size_t count = 1 + random.below(3);
+    const auto fill = [&]<class Integer>(std::vector<Integer>& values) {
+      using Limits = std::numeric_limits<Integer>;
+      for (Integer& value : values)
+        value =
+            std::array{Limits::min(), Limits::max(), static_cast<Integer>(random.next())}[random.below(3)];
+    };
+    std::vector<int8_t> weights(outputs * inputs);
+    std::vector<int16_t> in(count * inputs);
+    fill(weights);
+    fill(in);
+    const OwnedContainer file = sectionOf([&](ContainerWriter& out) {
+      out.array(weights);
+      out.array(std::vector<float>(outputs, 1));
+      out.array(std::vector<float>(outputs, 0));
+    });
+    SectionReader section = file->open("test");
+    const Layer layer(section, outputs, inputs);
+    std::vector<float> expected(count * layer.stride());
+    for (size_t item = 0; item < count; ++item) {
+      for (size_t row = 0; row < outputs; ++row) {
+        const auto sum = std::inner_product(&in[item * inputs], in.data() + (item + 1) * inputs,
+                                            &weights[row * inputs], 0);
+        expected[item * layer.stride() + row] = static_cast<float>(sum);
+      }
+    }
+    std::vector<float> out(expected.size(), -1);
+    layer.apply(in.data(), count, 1, out.data());
+    CHECK(out == expected);
+    CHECK(layer.weight(outputs - 1, inputs - 1) == static_cast<float>(weights.back()));
+  }
 }
 
 TEST_CASE("the parser's gradient agrees with finite differences") {

@@ -2,37 +2,47 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
+#include "dense/vector.h"
 #include "io/strings.h"
 
 namespace kenning {
 namespace {
 
-/// Values within 1 of zero, to four decimals. Formatting each afresh would take longer than embedding does.
-void appendUnitValues(std::span<const float> values, char separator, std::string& out) {
-  constexpr int kSteps = 10'000;
-  constexpr size_t kWidth = 8;  // "0.1234", the separator, and room for a sign.
-  static const std::string texts = [] {
+constexpr int kSteps = 10'000;
+constexpr size_t kWidth = 8;  // A sign, "0.1234" and a separator.
+
+/// Each value from -1 to 1, to four decimals. Formatting each afresh would take longer than embedding does.
+template <char Separator>
+const char* valuesEndedBy() {
+  static const std::string table = [] {
     std::string all;
-    for (int step = 0; step <= kSteps; ++step)
-      all += fmt::format(FMT_COMPILE("{}.{:04}  "), step / kSteps, step % kSteps);
+    for (int step = -kSteps; step <= kSteps; ++step) {
+      const int size = std::abs(step);
+      all += fmt::format(FMT_COMPILE("{}{}.{:04}{}"), step < 0 ? "-" : "", size / kSteps, size % kSteps,
+                         Separator);
+      if (step >= 0) all += ' ';
+    }
     return all;
   }();
-  // Local, since a store through `at` could otherwise have changed where the table is.
-  const char* const table = texts.data();
-  const size_t start = out.size();
-  out.resize(start + kWidth * values.size() + 1);
-  char* at = &out[start];
-  for (const float value : values) {
-    *at = '-';
-    at += value < 0 ? 1 : 0;
-    const int step = std::min(kSteps, static_cast<int>(std::rint(std::abs(value) * kSteps)));
-    std::memcpy(at, table + kWidth * static_cast<size_t>(step), kWidth);
-    at[6] = separator;
-    at += 7;
+  return table.data();
+}
+
+void appendUnitValues(std::span<const float> values, const char* table, std::string& out) {
+  std::array<int, kMaxDimensions> steps;  // Apart from the copying, so that rounding uses SIMD.
+  std::ranges::transform(values, steps.begin(), [](float value) {
+    return std::clamp(static_cast<int>(std::rint(value * kSteps)), -kSteps, kSteps);
+  });
+  std::array<char, kWidth * kMaxDimensions> line;
+  char* end = line.data();
+  for (const int step : std::span(steps).first(values.size())) {
+    std::memcpy(end, table + kWidth * static_cast<size_t>(step + kSteps), kWidth);
+    end += step < 0 ? kWidth : kWidth - 1;
   }
-  out.resize(static_cast<size_t>(at - out.data()) - 1);
+  out.append(line.data(), end - 1);
 }
 
 }  // namespace
@@ -47,12 +57,13 @@ void print(const std::string& text) {
 
 std::string vectorLines(std::span<const std::string> texts, std::span<const float> values, bool json) {
   const size_t dimensions = values.size() / texts.size();
+  const char* table = json ? valuesEndedBy<','>() : valuesEndedBy<'\t'>();
   std::string out;
   out.reserve(9 * values.size());
   for (size_t i = 0; i < texts.size(); ++i) {
     out +=
         json ? fmt::format(R"({{"text":{},"vector":[)", trim(jsonLine(texts[i]))) : textCell(texts[i]) + "\t";
-    appendUnitValues(values.subspan(i * dimensions, dimensions), json ? ',' : '\t', out);
+    appendUnitValues(values.subspan(i * dimensions, dimensions), table, out);
     out += json ? "]}\n" : "\n";
   }
   return out;

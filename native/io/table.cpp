@@ -164,15 +164,18 @@ std::optional<double> numberInCell(std::string cell) {
 }
 
 std::string textCell(std::string_view text) {
-  const std::string_view start = trim(text).substr(0, 1);
-  std::string cell = start.find_first_of("=+-@") == 0 ? "'" : "";
+  const auto startsFormula = [](char c) { return c == '=' || c == '+' || c == '-' || c == '@'; };
+  const auto separates = [](char c) { return c == ',' || c == ';'; };
+  // Control characters and all the marks below come before the letters.
+  if (std::ranges::none_of(text, [](uint8_t c) { return c < 'A' && c != ' '; })) return std::string(text);
+  std::string cell = std::ranges::any_of(trim(text).substr(0, 1), startsFormula) ? "'" : "";
   for (const char c : text) {
     if (c == '"') cell += '"';
     cell += c == '\t' || c == '\n' || c == '\r' ? ' ' : c;
   }
   // Commas and semicolons are quoted too, since a spreadsheet may split at them and find a formula after.
-  const bool risky = cell.find('"') != std::string::npos || (cell.find_first_of(",;") != std::string::npos &&
-                                                             cell.find_first_of("=+-@") != std::string::npos);
+  const bool risky = cell.find('"') != std::string::npos ||
+                     (std::ranges::any_of(cell, separates) && std::ranges::any_of(cell, startsFormula));
   return risky ? '"' + cell + '"' : cell;
 }
 

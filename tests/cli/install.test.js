@@ -23,3 +23,9 @@ test("an installed kenning finds its own model, and the manual's C++ program fin
   renameSync(join(models, 'en-full.kenning'), join(models, 'en.kenning'));
   assert.match(run(join(prefix, 'bin/kenning'), ['info'], { cwd, env: {} }), /^name: en-full/);
 });
+
+test('./dev runs under itself, where the Node on the path is its own link', () => {
+  const env = { ...process.env, PATH: `${inRoot('build/path')}:${process.env.PATH}` };
+  run(inRoot('dev'), ['build', 'native'], { env });
+  assert.match(run(inRoot('build/path/node'), ['--version']), /^v\d/);
+});

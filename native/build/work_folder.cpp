@@ -69,7 +69,11 @@ void BlockWriter::flush() {
 }
 
 WorkFolder::WorkFolder(Path path) : path_(std::move(path)) {
-  std::filesystem::create_directories(path_);
+  // The stages hold the corpus's text, which may be private.
+  if (std::filesystem::create_directories(path_)) {
+    std::error_code unsupported;
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all, unsupported);
+  }
   lock_.reset(std::fopen((path_ / ".kenning-lock").c_str(), "a"));
   if (!lock_) failOnFile("write in", path_);
   if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0) {

@@ -29,7 +29,7 @@ void addBuild(CLI::App& app) {
   const CLI::Option* listOnly = command.add_flag(
       "--list-words", "Write the words and phrases instead, to get outside vectors for them");
   runOnThreads(command, [=] {
-    BuildInputs inputs = options->inputsFor(*output);
+    BuildInputs inputs = options->inputsFor(*output, listOnly->count() > 0 ? Product::Other : Product::Model);
     requireWritable(*output);
     Build build(std::move(inputs));
     if (listOnly->count() > 0) {

@@ -59,7 +59,7 @@ BuildOptions::BuildOptions(CLI::App& command) {
                      "Where stage results are kept (default: beside the output)");
 }
 
-BuildInputs BuildOptions::inputsFor(const Path& output) const {
+BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
   BuildInputs inputs = inputs_;
   if (inputs.corpus.empty() && inputs.vectors.empty()) throw CLI::RequiredError("A corpus or --vectors");
   for (const Path& path : recipes_) inputs.recipe.apply(readFile(path, kMaxRecipeBytes), path.string());
@@ -67,11 +67,13 @@ BuildInputs BuildOptions::inputsFor(const Path& output) const {
   inputs.recipe.size = size_.value_or(inputs.recipe.size);
   inputs.recipe.seed = seed_.value_or(inputs.recipe.seed);
   inputs.memory = parseByteSize(memory_);
-  for (const auto& files : {inputs.corpus, inputs.vectors, {inputs.analyzer, phrases_.value_or("")}})
-    refuseToReplace(output, files);
   if (phrases_) inputs.phrases = readLines(*phrases_);
   if (inputs.base) inputs.base = modelPath(*inputs.base);
   if (inputs.analyzer.empty()) inputs.analyzer = bundledFile("en.analyzer");
+  for (const auto& files : {inputs.corpus, inputs.vectors, {inputs.analyzer, phrases_.value_or("")}})
+    refuseToReplace(output, files);
+  if (product != Product::Model) refuseToReplace(output, {inputs.base.value_or("")});
+  if (product != Product::Recipe) refuseToReplace(output, recipes_);
   if (inputs.workFolder.empty()) inputs.workFolder = Path(output).replace_extension(".kenning-work");
   return inputs;
 }

@@ -6,13 +6,16 @@
 
 namespace kenning {
 
+enum class Product : uint8_t { Model, Recipe, Other };
+
 /// The options that every command which reads a corpus shares.
 class BuildOptions {
  public:
   explicit BuildOptions(CLI::App& command);
 
-  /// Refuses an `output` that is an input. The work folder defaults to one beside it.
-  [[nodiscard]] BuildInputs inputsFor(const Path& output) const;
+  /// Refuses an `output` that is an input, unless a model replaces its base or a recipe one that it includes.
+  /// The work folder defaults to one beside it.
+  [[nodiscard]] BuildInputs inputsFor(const Path& output, Product product) const;
 
  private:
   BuildInputs inputs_;

@@ -173,7 +173,7 @@ void addTune(CLI::App& app) {
       ->capture_default_str();
   runOnThreads(command, [=] {
     const std::vector<Benchmark> development = readAll(options->development, options->participants);
-    BuildInputs inputs = building->inputsFor(options->output);
+    BuildInputs inputs = building->inputsFor(options->output, Product::Recipe);
     refuseToReplace(options->output, options->development);
     requireWritable(options->output);
     constexpr uint32_t kDefaultWords = 30'000;

@@ -1,10 +1,13 @@
 #include "io/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <random>
 
 #include "format/hash.h"
 #include "kenning/error.h"
@@ -21,6 +24,13 @@ void forEachChunk(const Path& path, const Visit& visit) {
     visit(std::string_view(chunk).substr(0, size));
   }
   if (std::ferror(file.get()) != 0) failOnFile("read", path);
+}
+
+/// Lets nobody read the new file who could not read the old. Some file systems have no such rights to set.
+void copyRights(const struct stat& old, int file) {
+  const bool sameGroup =
+      fchown(file, old.st_uid, old.st_gid) == 0 || fchown(file, geteuid(), old.st_gid) == 0;
+  fchmod(file, old.st_mode & (sameGroup ? 0777U : 0700U));
 }
 
 }  // namespace
@@ -51,15 +61,18 @@ uint64_t hashFile(const Path& path) {
   return hash;
 }
 
-AtomicFile::AtomicFile(Path path)
-    : path_(std::move(path)),
-      partial_(path_.string() + ".partial"),
-      file_(std::fopen(partial_.c_str(), "wb"), std::fclose) {
-  if (!file_) failOnFile("write", path_);
-  if (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_)) {
-    std::filesystem::remove(partial_);
+AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
+  struct stat old = {};
+  const bool replaces = stat(path_.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode))
     throw Error(errors::kBadInput, fmt::format("cannot write {}: it is not a regular file", path_.string()));
-  }
+  if (replaces && std::filesystem::is_symlink(path_)) path_ = std::filesystem::canonical(path_);
+  partial_ = fmt::format("{}.{:08x}.partial", path_.string(), std::random_device()());
+  const int file = open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
+  if (file < 0) failOnFile("write", path_);
+  if (replaces) copyRights(old, file);
+  file_.reset(fdopen(file, "wb"));
+  if (!file_) failOnFile("write", path_);
 }
 
 AtomicFile::~AtomicFile() {

@@ -34,6 +34,7 @@ auto namingFile(const Path& path, uint64_t maxBytes, const Open& open) {
 uint64_t hashFile(const Path& path);
 
 /// Writes beside the target, and replaces the target only on `commit`. Any failure leaves the old file whole.
+/// The target keeps its permissions, and a link is followed.
 class AtomicFile {
  public:
   explicit AtomicFile(Path path);
@@ -47,7 +48,7 @@ class AtomicFile {
  private:
   Path path_;
   Path partial_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 
 void writeFile(const Path& path, std::string_view bytes);

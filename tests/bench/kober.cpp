@@ -172,7 +172,7 @@ void addKober(CLI::App& app) {
   const auto sets = std::make_shared<Path>();
   command.add_option("--sets", *sets, "The folder of evaluation sets")->required();
   runOnThreads(command, [=] {
-    Tables tables(options->inputsFor("kober"), *sets);
+    Tables tables(options->inputsFor("kober", Product::Other), *sets);
     tables.printWordAndRetrievalTables();
     tables.printTable7();
   });

@@ -84,7 +84,8 @@ void addTimings(CLI::App& app) {
       *app.add_subcommand("neighbors", "Print the seconds that all-pairs sparse neighbours take");
   const auto options = std::make_shared<BuildOptions>(neighbors);
   neighbors.add_option("-o", (*files)[1])->required();
-  runOnThreads(neighbors, [=] { timeNeighbors(options->inputsFor((*files)[1]), (*files)[1]); });
+  runOnThreads(neighbors,
+               [=] { timeNeighbors(options->inputsFor((*files)[1], Product::Other), (*files)[1]); });
 }
 
 }  // namespace

@@ -245,7 +245,9 @@ void addZhao(CLI::App& app) {
   const auto options = std::make_shared<BuildOptions>(command);
   const auto sets = std::make_shared<Path>();
   command.add_option("--sets", *sets, "The folder of evaluation sets")->required();
-  runOnThreads(command, [=] { reproduce(options->inputsFor("zhao"), readBenchmark(*sets / "ml2010.txt")); });
+  runOnThreads(command, [=] {
+    reproduce(options->inputsFor("zhao", Product::Other), readBenchmark(*sets / "ml2010.txt"));
+  });
 }
 
 }  // namespace kenning

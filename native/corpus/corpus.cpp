@@ -17,8 +17,6 @@ namespace {
 constexpr size_t kBatchBytes = size_t{128} << 10U;
 constexpr size_t kFormatSampleBytes = 16384;
 
-std::string_view firstLineOf(std::string_view text) { return text.substr(0, text.find_first_of("\r\n")); }
-
 bool looksLikeConllu(std::string_view text) {
   while ((text = trim(text)).starts_with('#')) text.remove_prefix(firstLineOf(text).size());
   return text.starts_with('1') && std::ranges::count(firstLineOf(text), '\t') == 9;
@@ -32,9 +30,7 @@ TextFormat formatOf(Input& input, bool hasField) {
   if (extension == ".conllu" || looksLikeConllu(start)) return TextFormat::Conllu;
   if (start.starts_with("<mediawiki") || start.starts_with("<?xml")) return TextFormat::WikiDump;
   if (start.starts_with("<doc ")) return TextFormat::Extracted;
-  const bool object = start.starts_with('{') && trim(start.substr(1)).starts_with('"');
-  if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || object)
-    return TextFormat::JsonLines;
+  if (hasJsonExtension(input) || startsWithJsonObject(input)) return TextFormat::JsonLines;
   return hasField && extension != ".txt" ? TextFormat::Table : TextFormat::Plain;
 }
 
@@ -72,8 +68,7 @@ class Corpus::Source {
     format_ = formatOf(input, !field_.empty());
     if (format_ == TextFormat::WikiDump) dump_ = std::make_unique<WikiDump>(input);
     if (format_ == TextFormat::Table) column_ = std::make_unique<ColumnReader>(input, field_);
-    if (format_ == TextFormat::JsonLines)
-      checkFirstJsonLine(firstLineOf(trim(input.peek(kFormatSampleBytes))), field_, input);
+    if (format_ == TextFormat::JsonLines) checkFirstJsonLine(input, field_);
   }
 
   CorpusBatch read() {
@@ -200,7 +195,9 @@ Prose Corpus::clean(const CorpusBatch& batch) {
     } else if (batch.format == TextFormat::Markdown) {
       addMarkdown(record, prose);
     } else if (batch.format == TextFormat::JsonLines) {
-      if (const auto problem = addJsonLine(text, field_, prose)) skip(*problem);
+      const JsonText found = textInJsonLine(text, field_);
+      if (!found.problem.empty()) skip(found.problem);
+      for (const std::string_view line : linesOf(found.text)) addExtractedLine(line, prose);
     } else if (batch.format == TextFormat::Extracted) {
       if (!text.starts_with("<doc ")) addExtractedLine(text, prose);
     } else if (batch.format == TextFormat::Plain && continuesWrapped(before, text)) {

@@ -13,6 +13,11 @@ namespace {
 constexpr std::string_view kDefaultField = "text";
 constexpr int kMaxJsonDepth = 1000;
 
+std::string_view startOf(Input& input) {
+  constexpr size_t kSample = 16384;
+  return trim(input.peek(kSample));
+}
+
 /// The line's object with no field but the wanted one. The others are dropped as they are read, since a tree
 /// of small values takes many times the bytes of its text.
 nlohmann::json withOnlyField(std::string_view line, std::string_view field) {
@@ -30,7 +35,18 @@ nlohmann::json withOnlyField(std::string_view line, std::string_view field) {
 
 }  // namespace
 
-void checkFirstJsonLine(std::string_view line, std::string_view field, const Input& input) {
+bool hasJsonExtension(const Input& input) {
+  const std::string extension = contentExtension(input.name());
+  return extension == ".json" || extension == ".jsonl" || extension == ".ndjson";
+}
+
+bool startsWithJsonObject(Input& input) {
+  const std::string_view start = startOf(input);
+  return start.starts_with('{') && trim(start.substr(1)).starts_with('"');
+}
+
+void checkFirstJsonLine(Input& input, std::string_view field) {
+  const std::string_view line = firstLineOf(startOf(input));
   if (line.starts_with('[') || trim(line) == "{")
     input.fail("this is one JSON document. Kenning reads JSON lines: convert it with `jq -c '.[]'`");
   if (!field.empty()) return;
@@ -42,20 +58,18 @@ void checkFirstJsonLine(std::string_view line, std::string_view field, const Inp
   input.fail(fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
 }
 
-std::optional<std::string> addJsonLine(std::string_view line, std::string_view field, Prose& out) {
+JsonText textInJsonLine(std::string_view line, std::string_view field) {
   if (field.empty()) field = kDefaultField;
   nlohmann::json object;
   try {
     object = withOnlyField(line, field);
   } catch (const Error& tooDeep) {
-    return tooDeep.what();
+    return {"", tooDeep.what()};
   }
-  if (!object.is_object()) return "lines that are not JSON objects";
+  if (!object.is_object()) return {"", "lines that are not JSON objects"};
   const auto text = std::find_if(object.begin(), object.end(), std::mem_fn(&nlohmann::json::is_string));
-  if (text == object.end()) return fmt::format("JSON lines with no text in \"{}\"", field);
-  for (const std::string_view part : linesOf(text->get_ref<const std::string&>()))
-    addExtractedLine(part, out);
-  return std::nullopt;
+  if (text == object.end()) return {"", fmt::format("JSON lines with no text in \"{}\"", field)};
+  return {std::move(text->get_ref<std::string&>()), ""};
 }
 
 }  // namespace kenning

@@ -63,6 +63,10 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
   return parts;
 }
 
+inline std::string_view firstLineOf(std::string_view text) {
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
 /// Unlike `split`, this makes no list.
 inline auto linesOf(std::string_view text) {
   return std::views::split(text, '\n') |

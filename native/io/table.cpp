@@ -77,10 +77,16 @@ class RowBuilder {
 
 size_t filledCells(const Row& row) { return row.size() - static_cast<size_t>(std::ranges::count(row, "")); }
 
-/// How many cells most of the sample's rows have when split at `separator`, and what share of them do.
-std::pair<size_t, double> commonWidth(std::string_view sample, std::string_view separator) {
+struct Shape {
+  size_t width = 1;  ///< The commonest number of cells in a row, above 1.
+  double share = 0;  ///< Of the rows, that have so many.
+  size_t mostFilled = 0;
+};
+
+Shape shapeOf(std::string_view sample, std::string_view separator) {
   std::map<size_t, double> rowsOfWidth;
   double rows = 0;
+  size_t mostFilled = 0;
   RowBuilder builder(separator);
   for (size_t end = 0; !sample.empty() && rows < 200;
        sample.remove_prefix(std::min(end + 1, sample.size()))) {
@@ -88,10 +94,18 @@ std::pair<size_t, double> commonWidth(std::string_view sample, std::string_view 
     const auto row = builder.add(sample.substr(0, end));
     if (!row || filledCells(*row) == 0) continue;
     ++rows;
+    mostFilled = std::max(mostFilled, filledCells(*row));
     if (row->size() > 1) ++rowsOfWidth[row->size()];
   }
   const auto best = std::ranges::max_element(rowsOfWidth, {}, [](auto& entry) { return entry.second; });
-  return best == rowsOfWidth.end() ? std::pair(size_t{1}, 0.0) : std::pair(best->first, best->second / rows);
+  return best == rowsOfWidth.end() ? Shape() : Shape{best->first, best->second / rows, mostFilled};
+}
+
+bool isUsualHeading(const std::string& cell) {
+  constexpr std::array<std::string_view, 14> kHeadings = {
+      "text",  "phrase",  "sentence", "word",  "term", "query",       "question",
+      "title", "subject", "name",     "label", "tag",  "description", "body"};
+  return std::ranges::find(kHeadings, asciiLower(cell)) != kHeadings.end();
 }
 
 }  // namespace
@@ -103,14 +117,17 @@ TableReader::TableReader(Input& input) : input_(input), separator_(kSeparators[0
   double bestShare = 0.45;
   for (const std::string_view separator : kSeparators) {
     if (separator == " " && (width_ > 1 || contentExtension(input.name()).ends_with("sv"))) break;
-    const auto [width, share] = commonWidth(sample, separator);
-    if (share > bestShare)
-      std::tie(separator_, width_, bestShare) = std::tuple(separator, width, share + 0.2);
+    const Shape shape = shapeOf(sample, separator);
+    if (shape.share <= bestShare) continue;
+    separator_ = separator;
+    width_ = shape.width;
+    hasOneColumn_ = shape.mostFilled == 1;
+    bestShare = shape.share + 0.2;
   }
   if (width_ == 1 && contentExtension(input.name()) == ".csv") separator_ = ",";
 }
 
-std::optional<Row> TableReader::next() {
+std::optional<Row> TableReader::nextOrTitle() {
   while (const auto line = input_.line()) {
     RowBuilder builder(separator_);
     std::optional<Row> row = builder.add(*line);
@@ -126,27 +143,48 @@ std::optional<Row> TableReader::next() {
     }
     if (row->size() > kMaxCells)
       input_.fail(fmt::format("the row has more than the limit of {} cells", kMaxCells));
-    const bool title = !pastTitle_ && width_ > 1 && filledCells(*row) == 1;
-    if (filledCells(*row) == 0 || title) continue;
-    pastTitle_ = true;
-    return row;
+    if (filledCells(*row) > 0) return row;
   }
   return std::nullopt;
 }
 
+std::optional<Row> TableReader::next() {
+  std::optional<Row> row = nextOrTitle();
+  while (row && !pastTitle_ && !hasOneColumn_ && filledCells(*row) == 1) row = nextOrTitle();
+  pastTitle_ = true;
+  return row;
+}
+
 ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input), table_(input) {
-  const Row header = table_.next().value_or(Row{""});
   const std::string wanted = asciiLower(name.empty() ? "text" : name);
-  width_ = header.size();
-  if (width_ == 1 && name.empty()) return;
-  column_ = static_cast<size_t>(std::ranges::find(header, wanted, asciiLower) - header.begin());
-  if (column_ == width_)
+  const bool guessing = name.empty() && table_.hasOneColumn();
+  const auto isHeading = [&](const std::string& cell) {
+    return guessing ? isUsualHeading(cell) : asciiLower(cell) == wanted;
+  };
+  Row likeliest;
+  while (const auto row = table_.nextOrTitle()) {
+    width_ = row->size();
+    column_ = static_cast<size_t>(std::ranges::find_if(*row, isHeading) - row->begin());
+    // A lone cell is a title, unless it heads the only column, or one beside row numbers that have no
+    // heading.
+    const bool lone = filledCells(*row) == 1;
+    if (column_ < width_ && (!lone || table_.hasOneColumn() || column_ > 0)) return;
+    if (guessing) {
+      input.fail(
+          "this could be a heading, a title or the first text. Name the heading with --field, or call a "
+          "plain list .txt");
+    }
+    if (!lone || likeliest.empty()) likeliest = *row;
+    if (!lone) break;
+  }
+  if (!likeliest.empty()) {
     input.fail(fmt::format("no column is named \"{}\". Choose one with --field: {}", wanted,
-                           fmt::join(header, ", ")));
+                           fmt::join(likeliest, ", ")));
+  }
 }
 
 std::optional<std::string> ColumnReader::next() {
-  auto row = table_.next();
+  auto row = table_.nextOrTitle();
   if (!row) return std::nullopt;
   while (row->size() > width_ && row->back().empty()) row->pop_back();
   if (width_ == 1) return fmt::to_string(fmt::join(*row, std::string(table_.separator()) + " "));

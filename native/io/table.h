@@ -11,12 +11,18 @@ namespace kenning {
 using Row = std::vector<std::string>;
 
 /// Rows of a table whose separator (tab, "|||", semicolon, comma, "|" or spaces) is found from its first
-/// lines. Empty rows, and title lines above the table, are passed over.
+/// lines. Empty rows are passed over.
 class TableReader {
  public:
   explicit TableReader(Input& input);
 
+  std::optional<Row> nextOrTitle();
+
+  /// Passes over title lines above the table too.
   std::optional<Row> next();
+
+  /// Whether the first rows have one filled cell each. A title then looks like any other row.
+  [[nodiscard]] bool hasOneColumn() const { return hasOneColumn_; }
 
   /// The number of cells that most rows have.
   [[nodiscard]] size_t width() const { return width_; }
@@ -26,15 +32,18 @@ class TableReader {
   Input& input_;
   std::string_view separator_;
   size_t width_ = 1;
+  bool hasOneColumn_ = true;
   bool pastTitle_ = false;
 };
 
 /// The cells of one column, below its heading.
 class ColumnReader {
  public:
-  /// The heading matches in any letter case. An empty `name` means "text", or a table's only column.
+  /// The heading matches in any letter case. An empty `name` means "text", or any usual heading in the first
+  /// row of a table's only column.
   ColumnReader(Input& input, std::string_view name);
 
+  /// Empty text for a row that has only other cells.
   std::optional<std::string> next();
 
  private:

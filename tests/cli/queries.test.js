@@ -98,6 +98,27 @@ test('tables as people save them give the same scores, and safe cells', () => {
   );
 });
 
+test('results stay in step with the rows of a table, or with JSON lines', () => {
+  const texts = ['tea', '', 'puppy'];
+  const lines = texts.map((body) => `${JSON.stringify({ id: 1, body })}\n`).join('\n');
+  const expected = kenning(['embed', '--binary', ...texts], { encoding: 'buffer' });
+  for (const path of [
+    file('d.csv', 'id,body\n1,tea\n2,\n,\n3,puppy\n'),
+    file('d.jsonl', lines),
+    file('d.log', lines),
+  ]) {
+    const input = ['-i', path, '--field', 'body'];
+    assert.deepEqual(kenning(['embed', '--binary', ...input], { encoding: 'buffer' }), expected);
+    assert.equal(json('rank', 'dog', ...input)[0].index, 2);
+  }
+  assert.match(attempt(program, ['embed', '-i', file('e.jsonl', lines)]).stderr, /--field: body, id/);
+  const broken = file('f.jsonl', '{"text":"tea"}\n{oops\n');
+  assert.match(
+    attempt(program, ['embed', '-i', broken]).stderr,
+    /line 2: cannot use lines that are not JSON/,
+  );
+});
+
 test('eval prints coverage, correlations with intervals, and the worst pairs', () => {
   const set = file('set.csv', 'a,b,score\ncar,automobile,9\ndog,puppy,1\ntea,hammer,2\nzqzqzq,wine,0\n');
   const { coverage, scores, worst } = json('eval', set, '--worst', '1');

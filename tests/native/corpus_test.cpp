@@ -113,6 +113,19 @@ TEST_CASE("each text format gives the same paragraphs") {
         "A [neural networks] & b");
 }
 
+TEST_CASE("a column's heading is told from a title and from its first text") {
+  const std::string expected = "One. / Two.";
+  CHECK(readAs("a.csv", "Phrase\nOne.\nTwo.\n") == expected);
+  CHECK(readAs("a.csv", "text,\nOne.,\nTwo.,\n") == expected);
+  CHECK(readAs("a.csv", ",text\n0,One.\n1,Two.\n") == expected);
+  CHECK(readAs("a.csv", "Export\n\nremark\nOne.\nTwo.\n", "remark") == expected);
+  CHECK(readAs("a.csv", "Remark,\nid,remark\n1,One.\n2,Two.\n", "remark") == expected);
+  CHECK(readAs("a.csv", "\n").empty());
+  for (const char* unclear : {"One.\nTwo.\n", "call\ntext\nemail\n"})
+    CHECK_THROWS_WITH(readAs("a.csv", unclear), ContainsSubstring("line 1: this could be a heading"));
+  CHECK_THROWS_WITH(readAs("a.csv", "remark\nOne.\n", "body"), ContainsSubstring("--field: remark"));
+}
+
 TEST_CASE("a quoted cell may span lines, whatever quotes follow it") {
   CHECK(readAs("a.csv", "text,part\n\"One,\n\"\"two\"\".\",5\" nail\nThree.,bolt\n") ==
         "One,\n\"two\". / Three.");

@@ -57,7 +57,7 @@ NeighborLists storedNeighbors(const OwnedContainer& space, size_t words) {
 Build::Build(BuildInputs inputs)
     : inputs_(std::move(inputs)),
       base_(inputs_.base ? loadEngine(*inputs_.base) : nullptr),
-      analyzerFile_(OwnedContainer::load(inputs_.base.value_or(inputs_.analyzer))),
+      analyzerFile_(base_ ? OwnedContainer(base_->bytes) : OwnedContainer::load(inputs_.analyzer)),
       analyzer_(*analyzerFile_),
       corpus_(inputs_.corpus, inputs_.field),
       work_(inputs_.workFolder) {

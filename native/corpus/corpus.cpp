@@ -144,6 +144,8 @@ void Corpus::addFolder(const Path& folder) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       found.push_back(entry->path());
+    } else if (entry->is_symlink()) {
+      skip("links that are broken or lead to folders");
     }
   }
   std::ranges::sort(found);

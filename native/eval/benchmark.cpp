@@ -96,12 +96,11 @@ class BenchmarkReader {
   /// Turney 2012. The phrase's own two words are left out of the choices, as is usual.
   void addChoice(const Row& row) {
     requireCells(row.size(), 8);
-    Benchmark::Question question{idOf(row[0]), {}, {}};
-    for (const size_t column : {4, 5, 6, 7, 1}) {
-      question.candidates.push_back(idOf(row[column]));
-      question.right.push_back(column == 1);
-    }
-    benchmark_.questions.push_back(std::move(question));
+    constexpr uint32_t kRightColumn = 1;
+    constexpr std::array<uint32_t, 5> kColumns = {4, 5, 6, 7, kRightColumn};
+    benchmark_.questions.push_back(
+        {idOf(row[0]), kRightColumn, benchmark_.candidates.size(), kColumns.size()});
+    for (const uint32_t column : kColumns) benchmark_.candidates.push_back({idOf(row[column]), column});
   }
 
   void readTable() {
@@ -138,22 +137,19 @@ class BenchmarkReader {
 
   /// Rimell et al. 2016: each term ranks all the relative clauses.
   void readRelativeClauses() {
-    std::vector<uint32_t> terms;
-    std::vector<uint32_t> clauses;
+    ankerl::unordered_dense::set<uint32_t> terms;
     while (const auto line = input_.line()) {
       auto cells = splitWords(*line);
       if (cells.empty()) continue;
       requireCells(cells.size(), 6);
       for (std::string_view& cell : cells) cell = cell.substr(0, cell.rfind('_'));
-      terms.push_back(idOf(std::string(cells[1])));
-      clauses.push_back(idOf(fmt::format("{} that {} {}", cells[2], cells[4], cells[5])));
+      const uint32_t term = *terms.insert(idOf(std::string(cells[1]))).first;
+      benchmark_.candidates.push_back(
+          {idOf(fmt::format("{} that {} {}", cells[2], cells[4], cells[5])), term});
     }
     benchmark_.ranksAll = true;
-    for (const uint32_t term : ankerl::unordered_dense::set<uint32_t>(terms.begin(), terms.end())) {
-      Benchmark::Question& question =
-          benchmark_.questions.emplace_back(Benchmark::Question{term, clauses, {}});
-      for (const uint32_t owner : terms) question.right.push_back(owner == term);
-    }
+    for (const uint32_t term : terms)
+      benchmark_.questions.push_back({term, term, 0, benchmark_.candidates.size()});
   }
 
   /// CLINC150: each validation query goes to the nearest of the first few training examples of each intent.
@@ -170,14 +166,12 @@ class BenchmarkReader {
     }
     StringMap<size_t> seen;
     std::erase_if(training, [&](const auto& example) { return ++seen[example.second] > kExamplesPerIntent; });
-    std::vector<uint32_t> examples;
-    for (const auto& [text, intent] : training) examples.push_back(idOf(text));
-    if (examples.empty()) return;
-    for (const auto& [text, intent] : queries) {
-      Benchmark::Question& question =
-          benchmark_.questions.emplace_back(Benchmark::Question{idOf(text), examples, {}});
-      for (const auto& example : training) question.right.push_back(example.second == intent);
-    }
+    if (training.empty()) return;
+    StringSet intents;
+    for (const auto& [text, intent] : training)
+      benchmark_.candidates.push_back({idOf(text), intern(intents, intent)});
+    for (const auto& [text, intent] : queries)
+      benchmark_.questions.push_back({idOf(text), intern(intents, intent), 0, training.size()});
   }
 
   Input input_;

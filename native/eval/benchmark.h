@@ -22,16 +22,21 @@ struct Benchmark {
     std::vector<double> ratings;
   };
 
-  /// A text, and candidates of which some are right.
+  /// A candidate is right for the questions that have its label.
+  struct Candidate {
+    uint32_t text, label;
+  };
+
+  /// A text, and its run of `candidates`, which many questions may share.
   struct Question {
-    uint32_t text;
-    std::vector<uint32_t> candidates;
-    std::vector<bool> right;
+    uint32_t text, label;
+    size_t first, count;
   };
 
   std::string name;
   std::vector<Text> texts;
   std::vector<Pair> pairs;
+  std::vector<Candidate> candidates;
   std::vector<Question> questions;
   bool ranksAll = false;  ///< Whether questions are scored by average precision, and not by the top answer.
 };

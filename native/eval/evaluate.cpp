@@ -23,11 +23,12 @@ std::map<std::optional<PhraseType>, Group> pairsByType(const Benchmark& benchmar
 }
 
 /// Ties count against the model: among equal scores, wrong candidates come first.
-double scoreQuestion(const Benchmark::Question& question, const Similarity& similarity, bool ranksAll) {
+double scoreQuestion(const Benchmark& benchmark, const Benchmark::Question& question,
+                     const Similarity& similarity) {
   std::vector<std::pair<double, bool>> order;
-  for (size_t i = 0; i < question.candidates.size(); ++i)
-    order.emplace_back(-similarity(question.text, question.candidates[i]), question.right[i]);
-  if (!ranksAll) return std::ranges::min(order).second ? 1 : 0;
+  for (const auto& [text, label] : std::span(benchmark.candidates).subspan(question.first, question.count))
+    order.emplace_back(-similarity(question.text, text), label == question.label);
+  if (!benchmark.ranksAll) return std::ranges::min(order).second ? 1 : 0;
   std::ranges::sort(order);
   std::vector<double> precisions;
   for (size_t i = 0; i < order.size(); ++i) {
@@ -42,7 +43,7 @@ Measure evaluateQuestions(const Benchmark& benchmark, const Similarity& similari
   Group all;
   for (const Benchmark::Question& question : benchmark.questions) {
     all.push_back(scores.size());
-    scores.push_back(scoreQuestion(question, similarity, benchmark.ranksAll));
+    scores.push_back(scoreQuestion(benchmark, question, similarity));
   }
   const auto mean = [&](std::span<const size_t> sample) {
     return std::transform_reduce(sample.begin(), sample.end(), 0.0, std::plus(),

@@ -202,18 +202,20 @@ std::optional<double> numberInCell(std::string cell) {
 }
 
 std::string textCell(std::string_view text) {
-  const auto startsFormula = [](char c) { return c == '=' || c == '+' || c == '-' || c == '@'; };
-  const auto separates = [](char c) { return c == ',' || c == ';'; };
-  // Control characters and all the marks below come before the letters.
-  if (std::ranges::none_of(text, [](uint8_t c) { return c < 'A' && c != ' '; })) return std::string(text);
-  std::string cell = std::ranges::any_of(trim(text).substr(0, 1), startsFormula) ? "'" : "";
+  // Some spreadsheets take the full-width marks too.
+  constexpr std::array<std::string_view, 8> kFormulaMarks = {"=",      "+",      "-",      "@",
+                                                             "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"};
+  const auto isPlain = [](uint8_t c) { return c == ' ' || (c >= 'A' && c <= 'z'); };
+  if (std::ranges::all_of(text, isPlain)) return std::string(text);
+  const auto starts = [start = trim(text)](std::string_view mark) { return start.starts_with(mark); };
+  const auto holds = [text](std::string_view mark) { return text.find(mark) != kNowhere; };
+  std::string cell = std::ranges::any_of(kFormulaMarks, starts) ? "'" : "";
   for (const char c : text) {
     if (c == '"') cell += '"';
     cell += c == '\t' || c == '\n' || c == '\r' ? ' ' : c;
   }
   // Commas and semicolons are quoted too, since a spreadsheet may split at them and find a formula after.
-  const bool risky = cell.find('"') != std::string::npos ||
-                     (std::ranges::any_of(cell, separates) && std::ranges::any_of(cell, startsFormula));
+  const bool risky = holds("\"") || ((holds(",") || holds(";")) && std::ranges::any_of(kFormulaMarks, holds));
   return risky ? '"' + cell + '"' : cell;
 }
 

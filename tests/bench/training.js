@@ -77,9 +77,10 @@ export async function commandLine() {
   const [list, pairs] = [inWork('list.txt'), inWork('pairs.tsv')];
   writeFileSync(list, texts.join('\n'));
   writeFileSync(pairs, texts.map((text, i) => `${text}\t${texts.at(i - 1)}`).join('\n'));
+  const bestRate = (seconds) => texts.length / Math.min(...Array.from({ length: 5 }, seconds));
   const rate = (...args) =>
-    texts.length / secondsOf(() => kenning([...args, '--method', 'add', '--threads', '1'], quietly));
-  const rival = texts.length / python('rivals.py', ['model2vec', list, inWork('minilm/tokenizer.json')]);
+    bestRate(() => secondsOf(() => kenning([...args, '--method', 'add', '--threads', '1'], quietly)));
+  const rival = bestRate(() => python('rivals.py', ['model2vec', list, inWork('minilm/tokenizer.json')]));
   printTable(
     ['Texts/s on one core', 'Kenning', 'Model2Vec'],
     [

@@ -11,7 +11,7 @@
 #include "corpus/vector_file.h"
 #include "corpus/wikitext.h"
 #include "engine.h"
-#include "eval/benchmark.h"
+#include "eval/evaluate.h"
 #include "support/temporary_folder.h"
 
 namespace kenning {
@@ -127,11 +127,18 @@ void fuzzVectors(std::string_view input) {
 }
 
 void fuzzCorpus(std::string_view input) {
-  Corpus corpus({asFile(input)}, input.size() % 4 == 0 ? "" : "text");
+  // Through a link, since the name of a file decides how it is read.
+  static const testing::TemporaryFolder folder;
+  const Path link = folder.path / std::array{"a", "a", "a.csv", "a.md", "a.txt"}[input.size() % 5];
+  std::error_code exists;
+  std::filesystem::create_symlink(asFile(input), link, exists);
+  Corpus corpus({link}, input.size() % 4 == 0 ? "" : "text");
   while (const auto batch = corpus.next()) corpus.clean(*batch);
 }
 
-void fuzzTables(std::string_view input) { readBenchmark(asFile(input)); }
+void fuzzTables(std::string_view input) {
+  evaluate(readBenchmark(asFile(input)), [](uint32_t a, uint32_t b) { return a % 3 * 0.5 - b % 2; }, 0);
+}
 
 /// The parts of the input between form feeds are the database's files. A missing part is an empty file.
 void fuzzWordNet(std::string_view input) {

@@ -159,6 +159,12 @@ TEST_CASE("what cannot be read is counted or named") {
   CHECK_THROWS_WITH(readAs("a.txt", std::string("\xFF\xFEh\0i\0", 6)), ContainsSubstring("UTF-16"));
 }
 
+TEST_CASE("a link to a folder is not followed, and is counted") {
+  const TemporaryFolder folder;
+  std::filesystem::create_directory_symlink(folder.path, folder.path / "loop");
+  CHECK(Corpus({folder.path}, "").skipped() == SkipCounts{{"links that are broken or lead to folders", 1}});
+}
+
 TEST_CASE("one enormous line is read in pieces that split no word") {
   std::string line;
   while (line.size() < 200'000) line += "caf\u00E9 ";

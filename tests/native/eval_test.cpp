@@ -76,9 +76,25 @@ TEST_CASE("a tie is not a right answer") {
                 "all", "accuracy") == 0.5);
 }
 
+TEST_CASE("questions share their candidates, and are scored as on paper") {
+  const auto prefersFirst = [](uint32_t, uint32_t candidate) { return -static_cast<double>(candidate); };
+  const Benchmark intents =
+      benchmarkOf(R"({"train":[["a","x"],["b","y"]],"val":[["c","x"],["d","y"],["e","x"],["f","unseen"]]})");
+  CHECK(intents.candidates.size() == 2);
+  CHECK(valueOf(evaluate(intents, prefersFirst, 0), "all", "accuracy") == 0.5);
+
+  // The first term's clauses come first and third, and the second term's second.
+  const Benchmark clauses = benchmarkOf(
+      "SBJ dog_N: pet_N that bark_V x_N\nSBJ cat_N: pet_N that purr_V x_N\nSBJ dog_N: pet_N that dig_V "
+      "x_N\n");
+  CHECK(clauses.candidates.size() == 3);
+  CHECK(valueOf(evaluate(clauses, prefersFirst, 0), "all", "map") == near(((1 + 2.0 / 3) / 2 + 0.5) / 2));
+}
+
 TEST_CASE("a cell never starts a formula or another cell") {
   CHECK(textCell("plain text") == "plain text");
   CHECK(textCell(" =1+1") == "' =1+1");
+  CHECK(textCell("\uFF1D1") == "'\uFF1D1");
   CHECK(textCell("a\t=b\nc") == "a =b c");
   CHECK(textCell("\"=a\"") == "\"\"\"=a\"\"\"");
   CHECK(textCell("a,=b") == "\"a,=b\"");

@@ -75,7 +75,7 @@ void Layer::applyTo(const int16_t* in, float unit, float* out) const {
     for (auto& sums : highs) sums.fill(hn::Zero(Ints()));
     Sums wholes = highs;
     const int16_t* twins = &twins_[placeOf(firstRow, 0)];
-    const size_t used = firstRow < outputs_ ? inputs_ : 0;
+    const size_t used = firstRow < outputs_ ? inputs_ : 0;  // A block of padding has no sums.
     for (size_t input = 0; input < used; input += 2, twins += 2 * kTwinsInBlock) {
       for (size_t item = 0; item < Count; ++item) {
         int32_t pair = 0;

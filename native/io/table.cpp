@@ -157,17 +157,16 @@ std::optional<Row> TableReader::next() {
 
 ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input), table_(input) {
   const std::string wanted = asciiLower(name.empty() ? "text" : name);
-  const bool guessing = name.empty() && table_.hasOneColumn();
-  const auto isHeading = [&](const std::string& cell) {
-    return guessing ? isUsualHeading(cell) : asciiLower(cell) == wanted;
-  };
   Row likeliest;
   while (const auto row = table_.nextOrTitle()) {
+    const bool lone = filledCells(*row) == 1;
+    const bool guessing = name.empty() && lone && table_.hasOneColumn();
+    const auto isHeading = [&](const std::string& cell) {
+      return guessing ? isUsualHeading(cell) : asciiLower(cell) == wanted;
+    };
     width_ = row->size();
     column_ = static_cast<size_t>(std::ranges::find_if(*row, isHeading) - row->begin());
-    // A lone cell is a title, unless it heads the only column, or one beside row numbers that have no
-    // heading.
-    const bool lone = filledCells(*row) == 1;
+    // A lone cell is a title, unless it heads the only column or stands beside unheaded row numbers.
     if (column_ < width_ && (!lone || table_.hasOneColumn() || column_ > 0)) return;
     if (guessing) {
       input.fail(

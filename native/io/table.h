@@ -16,9 +16,10 @@ class TableReader {
  public:
   explicit TableReader(Input& input);
 
+  /// The next row, even if it is a title above the table.
   std::optional<Row> nextOrTitle();
 
-  /// Passes over title lines above the table too.
+  /// The next row below any titles.
   std::optional<Row> next();
 
   /// Whether the first rows have one filled cell each. A title then looks like any other row.

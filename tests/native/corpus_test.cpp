@@ -121,6 +121,8 @@ TEST_CASE("a column's heading is told from a title and from its first text") {
   CHECK(readAs("a.csv", "Export\n\nremark\nOne.\nTwo.\n", "remark") == expected);
   CHECK(readAs("a.csv", "Remark,\nid,remark\n1,One.\n2,Two.\n", "remark") == expected);
   CHECK(readAs("a.csv", "\n").empty());
+  CHECK(readAs("a.csv", "title,text\na,One.\nb\nc\nd\ne\nf,Two.\n") ==
+        expected);  // Too ragged to show its width.
   for (const char* unclear : {"One.\nTwo.\n", "call\ntext\nemail\n"})
     CHECK_THROWS_WITH(readAs("a.csv", unclear), ContainsSubstring("line 1: this could be a heading"));
   CHECK_THROWS_WITH(readAs("a.csv", "remark\nOne.\n", "body"), ContainsSubstring("--field: remark"));

@@ -41,7 +41,7 @@ void stream(Source& source, size_t batchSize, const Work& work, const Consume& c
 void scorePairs(const Path& path, const Model& model, const QueryOptions& query) {
   Input input(path);
   TableReader table(input);
-  auto first = table.next();
+  auto first = table.firstBelowTitles();
   if (!first) input.fail("found no pairs");
   PairTable pairs(input, table, std::move(*first), false);
   const auto format = [&](const std::vector<PairTable::Entry>& batch) {

@@ -17,7 +17,7 @@ void TextList::open() {
   input_ = std::make_unique<Input>(file_);
   input_->requireText();
   const std::string extension = contentExtension(file_);
-  isJson_ = hasJsonExtension(*input_) || (!field_.empty() && startsWithJsonObject(*input_));
+  isJson_ = isJsonExtension(extension) || (!field_.empty() && startsWithJsonObject(*input_));
   if (isJson_) {
     checkFirstJsonLine(*input_, field_);
   } else if (!field_.empty() || extension == ".csv" || extension == ".tsv") {

@@ -30,7 +30,7 @@ TextFormat formatOf(Input& input, bool hasField) {
   if (extension == ".conllu" || looksLikeConllu(start)) return TextFormat::Conllu;
   if (start.starts_with("<mediawiki") || start.starts_with("<?xml")) return TextFormat::WikiDump;
   if (start.starts_with("<doc ")) return TextFormat::Extracted;
-  if (hasJsonExtension(input) || startsWithJsonObject(input)) return TextFormat::JsonLines;
+  if (isJsonExtension(extension) || startsWithJsonObject(input)) return TextFormat::JsonLines;
   return hasField && extension != ".txt" ? TextFormat::Table : TextFormat::Plain;
 }
 

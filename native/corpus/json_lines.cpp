@@ -35,8 +35,7 @@ nlohmann::json withOnlyField(std::string_view line, std::string_view field) {
 
 }  // namespace
 
-bool hasJsonExtension(const Input& input) {
-  const std::string extension = contentExtension(input.name());
+bool isJsonExtension(std::string_view extension) {
   return extension == ".json" || extension == ".jsonl" || extension == ".ndjson";
 }
 

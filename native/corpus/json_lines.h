@@ -7,7 +7,7 @@
 
 namespace kenning {
 
-bool hasJsonExtension(const Input& input);
+bool isJsonExtension(std::string_view extension);
 bool startsWithJsonObject(Input& input);
 
 /// Refuses a file of which no line could be read: one JSON document, or objects that need a `field`.

@@ -23,7 +23,7 @@ std::vector<std::string_view> sampleLines(Input& input) {
   std::string_view sample = input.peek(kSampleBytes).substr(0, kSampleBytes);
   std::vector<std::string_view> lines;
   while (lines.size() < 9 && !(sample = trim(sample, "\r\n")).empty()) {
-    lines.push_back(sample.substr(0, sample.find_first_of("\r\n")));
+    lines.push_back(firstLineOf(sample));
     sample.remove_prefix(lines.back().size());
   }
   if (lines.size() > 1 && input.peek(kSampleBytes).size() >= kSampleBytes) lines.pop_back();
@@ -47,8 +47,8 @@ size_t guessDimensions(std::span<const std::string_view> lines) {
 bool looksBinary(std::string_view rows, size_t dimensions) {
   const std::string_view values =
       rows.substr(std::min(rows.find(' '), rows.size()), 1 + dimensions * sizeof(float));
-  const std::string_view line = values.substr(0, values.find_first_of("\r\n"));
-  const bool wholeTextRow = guessDimensions(std::array{rows.substr(0, rows.find_first_of("\r\n"))}) > 0;
+  const std::string_view line = firstLineOf(values);
+  const bool wholeTextRow = guessDimensions(std::array{firstLineOf(rows)}) > 0;
   const auto isControl = [](char c) {
     return static_cast<uint8_t>(c) < ' ' && c != '\t' && c != '\n' && c != '\r';
   };

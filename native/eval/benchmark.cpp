@@ -105,7 +105,7 @@ class BenchmarkReader {
 
   void readTable() {
     TableReader table(input_);
-    std::optional<Row> row = table.next();
+    std::optional<Row> row = table.firstBelowTitles();
     if (!row) return;
     if (row->size() >= 6 && asciiLower((*row)[0]) == "participant") {
       const bool landmarks = asciiLower((*row)[1]) == "verb";

@@ -90,7 +90,7 @@ Shape shapeOf(std::string_view sample, std::string_view separator) {
   RowBuilder builder(separator);
   for (size_t end = 0; !sample.empty() && rows < 200;
        sample.remove_prefix(std::min(end + 1, sample.size()))) {
-    end = std::min(sample.find_first_of("\r\n"), sample.size());
+    end = firstLineOf(sample).size();
     const auto row = builder.add(sample.substr(0, end));
     if (!row || filledCells(*row) == 0) continue;
     ++rows;
@@ -127,7 +127,7 @@ TableReader::TableReader(Input& input) : input_(input), separator_(kSeparators[0
   if (width_ == 1 && contentExtension(input.name()) == ".csv") separator_ = ",";
 }
 
-std::optional<Row> TableReader::nextOrTitle() {
+std::optional<Row> TableReader::next() {
   while (const auto line = input_.line()) {
     RowBuilder builder(separator_);
     std::optional<Row> row = builder.add(*line);
@@ -148,17 +148,16 @@ std::optional<Row> TableReader::nextOrTitle() {
   return std::nullopt;
 }
 
-std::optional<Row> TableReader::next() {
-  std::optional<Row> row = nextOrTitle();
-  while (row && !pastTitle_ && !hasOneColumn_ && filledCells(*row) == 1) row = nextOrTitle();
-  pastTitle_ = true;
+std::optional<Row> TableReader::firstBelowTitles() {
+  std::optional<Row> row = next();
+  while (row && !hasOneColumn_ && filledCells(*row) == 1) row = next();
   return row;
 }
 
 ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input), table_(input) {
   const std::string wanted = asciiLower(name.empty() ? "text" : name);
   Row likeliest;
-  while (const auto row = table_.nextOrTitle()) {
+  while (const auto row = table_.next()) {
     const bool lone = filledCells(*row) == 1;
     const bool guessing = name.empty() && lone && table_.hasOneColumn();
     const auto isHeading = [&](const std::string& cell) {
@@ -183,7 +182,7 @@ ColumnReader::ColumnReader(Input& input, std::string_view name) : input_(input),
 }
 
 std::optional<std::string> ColumnReader::next() {
-  auto row = table_.nextOrTitle();
+  auto row = table_.next();
   if (!row) return std::nullopt;
   while (row->size() > width_ && row->back().empty()) row->pop_back();
   if (width_ == 1) return fmt::to_string(fmt::join(*row, std::string(table_.separator()) + " "));

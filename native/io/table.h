@@ -16,11 +16,10 @@ class TableReader {
  public:
   explicit TableReader(Input& input);
 
-  /// The next row, even if it is a title above the table.
-  std::optional<Row> nextOrTitle();
-
-  /// The next row below any titles.
   std::optional<Row> next();
+
+  /// In place of the first `next`, to pass over title lines above the table.
+  std::optional<Row> firstBelowTitles();
 
   /// Whether the first rows have one filled cell each. A title then looks like any other row.
   [[nodiscard]] bool hasOneColumn() const { return hasOneColumn_; }
@@ -34,7 +33,6 @@ class TableReader {
   std::string_view separator_;
   size_t width_ = 1;
   bool hasOneColumn_ = true;
-  bool pastTitle_ = false;
 };
 
 /// The cells of one column, below its heading.

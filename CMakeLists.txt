@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kenning VERSION 0.1.1 LANGUAGES CXX)
+project(kenning VERSION 0.2.0 LANGUAGES CXX)
 
 option(KENNING_NATIVE_CPU "Use every instruction of the building machine's processor" ON)
 option(KENNING_TESTS "Build the tests and benchmarks" OFF)
@@ -14,7 +14,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(GNUInstallDirs)
-add_compile_options(-Wall -Wextra)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Lets ccache reuse precompiled headers.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")

@@ -8,7 +8,7 @@ endforeach()
 target_include_directories(kenning_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 # What a query needs.
-file(GLOB query_sources CONFIGURE_DEPENDS *.cpp format/*.cpp simd/*.cpp text/*.cpp words/*.cpp dense/*.cpp sparse/*.cpp search/*.cpp)
+file(GLOB query_sources CONFIGURE_DEPENDS *.cpp format/*.cpp simd/*.cpp text/*.cpp words/*.cpp encoder/*.cpp dense/*.cpp sparse/*.cpp search/*.cpp)
 add_library(kenning STATIC ${query_sources})
 target_include_directories(kenning PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -14,8 +14,13 @@ constexpr size_t kFirstWindow = 7;
 constexpr std::array<std::string_view, 5> kRetrievals = {"top", "density", "wordnet", "dense", "offset"};
 constexpr std::array<std::string_view, 3> kMerges = {"add", "min", "product"};
 
+/// Raise this with any change that gives a text another vector from the same file.
+constexpr uint64_t kEmbeddingRevision = 2;
+
 constexpr size_t kMostTokensKept = 4096;
 constexpr float kMaxAlpha = 1e6F;
+
+bool needsTree(DenseMethod method) { return method == DenseMethod::Tim || method == DenseMethod::Observed; }
 
 Container openModel(const std::string& bytes) {
   if (bytes.size() > kMaxModelBytes)
@@ -24,9 +29,27 @@ Container openModel(const std::string& bytes) {
   std::vector<std::string_view> known(Analyzer::kSections.begin(), Analyzer::kSections.end());
   known.insert(known.end(),
                {Vocabulary::kSection, Speller::kSection, PhraseList::kSection, DenseSpace::kSection});
-  for (const std::string_view tag : known) static_cast<void>(file.open(tag));
+  for (const std::string_view tag : known) {
+    if (std::ranges::count(Analyzer::kParserSections, tag) == 0) static_cast<void>(file.open(tag));
+  }
+  known.push_back(Encoder::kSection);
   file.requireOnly(known);
   return file;
+}
+
+/// Of the required sections, which are all that a dense vector depends on.
+uint64_t fingerprintOf(const Container& file) {
+  uint64_t hash = kEmbeddingRevision;
+  for (const Container::Section& section : file.sections()) {
+    if (section.isRequired()) hash = hashBytes(section.payload, hash);
+  }
+  return hash;
+}
+
+std::string hexadecimal(uint64_t number) {
+  std::string digits(16, '0');
+  for (char& digit : digits) digit = "0123456789abcdef"[(number = std::rotl(number, 4)) & 15U];
+  return digits;
 }
 
 StringTable openRareWords(const Container& file) {
@@ -66,11 +89,18 @@ Engine::Engine(std::string fileBytes)
       file(openModel(bytes)),
       analyzer(file),
       vocabulary(file, analyzer.lemmatizer()),
-      reader(analyzer, vocabulary, openRareWords(file)),
+      speller(vocabulary, analyzer.lexicon(), openRareWords(file)),
+      termReader(analyzer, vocabulary, speller),
+      reader(analyzer, vocabulary, speller),
       phrases(file, vocabulary),
-      dense(file.open(DenseSpace::kSection), vocabulary, phrases),
+      dense(file, vocabulary, phrases),
+      encoder(file.has(Encoder::kSection)
+                  ? std::optional<Encoder>(std::in_place, file.open(Encoder::kSection), vocabulary,
+                                           dense.wordVectors, dense.dimensions)
+                  : std::nullopt),
       typed(openSparse(file, SparseSpace::kTypedSection, vocabulary)),
-      window(openSparse(file, SparseSpace::kWindowSection, vocabulary)) {
+      window(openSparse(file, SparseSpace::kWindowSection, vocabulary)),
+      fingerprint(fingerprintOf(file)) {
   if (!file.has(kAboutSection)) return;
   SectionReader about = file.open(kAboutSection);
   for (std::string_view* field : {&name, &credits, &recipe}) *field = about.text();
@@ -90,7 +120,8 @@ Engine::Loan::Loan(const Engine& engine) : engine_(engine) {
 
 Engine::Loan::~Loan() {
   // After a failure the sum may not be zeros, and after a long text the memory is better freed.
-  if (std::uncaught_exceptions() > exceptionsBefore_ || scratch_->reading.tokens.capacity() > kMostTokensKept)
+  if (std::uncaught_exceptions() > exceptionsBefore_ ||
+      std::max(scratch_->reading.tokens.capacity(), scratch_->terms.capacity()) > kMostTokensKept)
     return;
   for (auto& spare : engine_.spares_) {
     if (spare.load() == nullptr) scratch_.reset(spare.exchange(scratch_.release()));
@@ -106,15 +137,26 @@ ModelInfo Engine::info() const {
                  .vocabularySize = vocabulary.size(),
                  .phrases = phrases.size(),
                  .bytes = static_cast<uint32_t>(bytes.size()),
-                 .formatVersion = kFormatVersion,
-                 .credits = std::string(credits)};
-  for (size_t i = 0; i < kMethods.size(); ++i) {
-    if (i < kFirstTyped || (i < kFirstWindow ? typed : window)) info.methods.emplace_back(kMethods[i]);
+                 .formatVersion = file.version(),
+                 .credits = std::string(credits),
+                 .fingerprint = hexadecimal(fingerprint)};
+  for (const std::string_view method : kMethods) {
+    if (offers(method)) info.methods.emplace_back(method);
   }
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
     if (dense.tensors[type]) info.types.emplace_back(kPhraseShapes[type].name);
   }
   return info;
+}
+
+bool Engine::offers(std::string_view method) const {
+  const size_t position = positionOfName(method, kMethods, "method");
+  if (position >= kFirstTyped) return analyzer.hasParser() && (position < kFirstWindow ? typed : window);
+  return analyzer.hasParser() || !needsTree(static_cast<DenseMethod>(position));
+}
+
+bool Engine::usesEncoder(const Query& query) const {
+  return encoder && std::get<DenseMethod>(query.method) == DenseMethod::Auto;
 }
 
 Query Engine::resolve(const Options& options) const {
@@ -130,6 +172,7 @@ Query Engine::resolve(const Options& options) const {
                 "inference and merge options need a sparse method, such as apt-intersection");
   }
   query.method = static_cast<DenseMethod>(method);
+  if (needsTree(static_cast<DenseMethod>(method))) analyzer.requireParser();
   return query;
 }
 
@@ -164,14 +207,32 @@ SparseComposer Engine::composerFor(const SparseSettings& settings, Scratch& scra
   return {spaceFor(settings), vocabulary, settings, denseScores, scratch.sum};
 }
 
+void Engine::readTerms(std::string_view text, const Query& query, Scratch& scratch) const {
+  if (!query.type || usesEncoder(query)) {
+    termReader.read(text, TermReader::Joining{usesEncoder(query)}, scratch.typed, scratch.terms);
+    return;
+  }
+  // A given type chooses between a word's senses as a verb and as a noun.
+  reader.readTree(text, query.type, scratch.reading);
+  scratch.terms.clear();
+  for (size_t i = 0; const Token& token : scratch.reading.tokens) {
+    const uint32_t word = scratch.reading.words[i++];
+    if (token.isWord())
+      scratch.terms.push_back({.form = token.form, .begin = token.begin, .end = token.end, .word = word});
+  }
+}
+
 DenseRef Engine::embed(std::string_view text, const Query& query, Scratch& scratch) const {
   const DenseMethod method = std::get<DenseMethod>(query.method);
-  if ((method == DenseMethod::Add || method == DenseMethod::Multiply) && !query.type) {
-    reader.readWords(text, scratch.reading);
-  } else {
+  if (needsTree(method)) {
     reader.readTree(text, query.type, scratch.reading);
+    return method == DenseMethod::Tim ? dense.composeByTensors(scratch.reading, scratch.dense)
+                                      : dense.composeObserved(scratch.reading, scratch.dense);
   }
-  return dense.compose(scratch.reading, method, scratch.dense);
+  readTerms(text, query, scratch);
+  if (encoder && method == DenseMethod::Auto) return encoder->encode(scratch.terms, scratch.encoder);
+  return method == DenseMethod::Multiply ? dense.multiply(scratch.terms, scratch.dense)
+                                         : dense.add(scratch.terms, scratch.dense);
 }
 
 SparseVector Engine::embedSparse(std::string_view text, const Query& query, Scratch& scratch) const {

@@ -5,10 +5,13 @@
 #include <variant>
 
 #include "dense/dense_space.h"
+#include "encoder/encoder.h"
 #include "kenning/kenning.h"
 #include "sparse/sparse_composer.h"
 
 namespace kenning {
+
+enum class DenseMethod : uint8_t { Auto, Tim, Add, Multiply, Observed };
 
 /// `Options`, checked against a model.
 struct Query {
@@ -20,6 +23,9 @@ struct Query {
 
 /// Scratch memory for one call.
 struct Scratch {
+  Terms terms;
+  TermReader::Workspace typed;
+  Encoder::Workspace encoder;
   Reading reading;
   DenseSpace::Workspace dense;
   SparseSpace::Sum sum;
@@ -39,8 +45,19 @@ class Engine {
   /// As `resolve`, but refuses a sparse method.
   [[nodiscard]] Query resolveDense(const Options& options) const;
 
-  /// Both leave the text's reading in `scratch`.
+  /// Whether the model has the method of this name.
+  [[nodiscard]] bool offers(std::string_view method) const;
+
+  /// A model with no encoder uses `add` for `auto`.
+  [[nodiscard]] bool usesEncoder(const Query& query) const;
+
+  /// Leaves in `scratch` the terms that `auto`, `add` and `multiply` compose.
+  void readTerms(std::string_view text, const Query& query, Scratch& scratch) const;
+
+  /// The result lasts until `scratch` is used again.
   DenseRef embed(std::string_view text, const Query& query, Scratch& scratch) const;
+
+  /// Leaves the text's reading in `scratch`.
   SparseVector embedSparse(std::string_view text, const Query& query, Scratch& scratch) const;
 
   [[nodiscard]] const SparseSpace& spaceFor(const SparseSettings& settings) const;
@@ -68,11 +85,15 @@ class Engine {
   const Container file;
   const Analyzer analyzer;
   const Vocabulary vocabulary;
+  const Speller speller;
+  const TermReader termReader;
   const Reader reader;
   const PhraseList phrases;
   const DenseSpace dense;
+  const std::optional<Encoder> encoder;
   const std::optional<SparseSpace> typed;
   const std::optional<SparseSpace> window;
+  const uint64_t fingerprint;
   std::string_view name, credits, recipe;
 
  private:
@@ -99,7 +120,9 @@ class Scorer {
 std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit,
                                     const Query& query);
 
-Explanation explain(const Engine& engine, std::string_view a, std::optional<std::string_view> b, size_t limit,
-                    const Query& query);
+Explanation explainWords(const Engine& engine, std::string_view a, std::optional<std::string_view> b,
+                         size_t limit, const Query& query);
+Explanation explainFeatures(const Engine& engine, std::string_view a, std::optional<std::string_view> b,
+                            size_t limit, const Query& query);
 
 }  // namespace kenning

@@ -57,6 +57,9 @@ std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& 
   const Engine::Loan scratch(*engine_);
   const Reading& reading = scratch->reading;
   engine_->reader.readTree(text, engine_->resolve(options).type, scratch->reading);
+  const auto hasRows = [this](std::string_view form) {
+    return engine_->encoder && engine_->encoder->rowReader.keys().contains(keys::ofForm(form));
+  };
   std::vector<AnalyzedToken> tokens;
   for (uint32_t i = 0; i < reading.tokens.size(); ++i) {
     const Token& token = reading.tokens[i];
@@ -68,7 +71,7 @@ std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& 
                       .tag = std::string(nameOf(token.tag)),
                       .head = static_cast<int32_t>(token.head),
                       .relation = std::string(engine_->analyzer.labelName(token)),
-                      .known = word != kNone || !token.isWord(),
+                      .known = word != kNone || !token.isWord() || hasRows(token.form),
                       .correction = token.corrected ? std::optional(token.form) : std::nullopt,
                       .type = type ? std::optional(std::string(shapeOf(*type).name)) : std::nullopt});
   }
@@ -77,14 +80,15 @@ std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& 
 
 Explanation Model::explain(std::string_view a, std::optional<std::string_view> b, size_t limit,
                            const Options& options) const {
-  Options sparse = options;
-  if (sparse.method.empty()) sparse.method = "apt-intersection";
-  const Query query = engine_->resolve(sparse);
-  if (query.sparse() == nullptr) {
-    throw Error(errors::kUnsupportedMethod,
-                options.method + " has no features to show. Use a sparse method, such as apt-union");
+  const Query query = engine_->resolve(options);
+  if (query.sparse() != nullptr) return explainFeatures(*engine_, a, b, limit, query);
+  if (const auto method = std::get<DenseMethod>(query.method);
+      method != DenseMethod::Auto && method != DenseMethod::Add) {
+    throw Error(
+        errors::kUnsupportedMethod,
+        options.method + " has no parts to show. Use auto, add or a sparse method, such as apt-union");
   }
-  return kenning::explain(*engine_, a, b, limit, query);
+  return explainWords(*engine_, a, b, limit, query);
 }
 
 }  // namespace kenning

@@ -34,6 +34,7 @@ void forEachField(const Feature& feature, auto&& visit) {
   visit("share", feature.share);
   visit("inferred", feature.inferred);
   visit("from", feature.from);
+  visit("words", feature.words);
 }
 
 void forEachField(const Explanation& explanation, auto&& visit) {
@@ -53,6 +54,7 @@ void forEachField(const ModelInfo& info, auto&& visit) {
   visit("bytes", info.bytes);
   visit("formatVersion", info.formatVersion);
   visit("credits", info.credits);
+  visit("fingerprint", info.fingerprint);
 }
 
 template <class T>

@@ -8,7 +8,7 @@ find_library(CMARK cmark-gfm REQUIRED)
 set(common_headers <algorithm> <filesystem> <fstream> <functional> <map> <ranges> <Eigen/Core> <ankerl/unordered_dense.h>
                    <fast_float/fast_float.h> <fmt/format.h> <tbb/parallel_for.h> <tbb/parallel_pipeline.h>)
 
-file(GLOB sources CONFIGURE_DEPENDS analyzer/*.cpp build/*.cpp corpus/*.cpp eval/*.cpp io/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS analyzer/*.cpp build/*.cpp corpus/*.cpp distil/*.cpp eval/*.cpp io/*.cpp)
 add_library(kenning_native STATIC ${sources})
 target_include_directories(kenning_native PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kenning_native

@@ -5,6 +5,7 @@ const ENTRIES = [
   'index',
   'node',
   'en',
+  'en-mini',
   'en-full',
   'worker',
   'worker-node',

@@ -1,4 +1,5 @@
-// Dense vectors for words and phrases, and their composition. docs/methods.md gives the formulas.
+// Dense vectors for words and phrases, and the papers' ways to compose them. docs/methods.md gives the
+// formulas.
 #pragma once
 
 #include <optional>
@@ -7,21 +8,9 @@
 #include "dense/vector_table.h"
 #include "words/phrase_list.h"
 #include "words/reading.h"
+#include "words/terms.h"
 
 namespace kenning {
-
-enum class DenseMethod : uint8_t { Auto, Tim, Add, Multiply, Observed };
-
-/// The stored settings of composition. Angles are in radians.
-struct Blend {
-  std::array<float, kPhraseTypeCount> tensor{};  ///< In `auto`, against 1 for the sum.
-  float observed = 0;                            ///< In `auto`, for a fully trusted phrase vector.
-  float unknownWeight = 1;
-  float negationAngle = 0;
-  float particleAngle = 0;
-  float prepositionAngle = 0;
-  std::array<float, kPhraseTypeCount> roleAngle{};  ///< In `auto`: marks a dependent with its type.
-};
 
 class DenseSpace {
  public:
@@ -33,30 +22,37 @@ class DenseSpace {
   };
 
   /// The arguments must outlive the space.
-  DenseSpace(SectionReader section, const Vocabulary& vocabulary, const PhraseList& phrases);
+  DenseSpace(const Container& file, const Vocabulary& vocabulary, const PhraseList& phrases);
 
-  /// The result has length 1 or 0, and lasts until the workspace is used again. `Add` and `Multiply` need
-  /// no tree.
-  DenseRef compose(const Reading& reading, DenseMethod method, Workspace& workspace) const;
+  // Each of these gives a vector of length 1 or 0, which lasts until the workspace is used again.
+  DenseRef add(const Terms& terms, Workspace& workspace) const;
+  DenseRef multiply(const Terms& terms, Workspace& workspace) const;
+  DenseRef composeByTensors(const Reading& reading, Workspace& workspace) const;
+  DenseRef composeObserved(const Reading& reading, Workspace& workspace) const;
+
+  /// What `add` adds up: a column for each term.
+  [[nodiscard]] Eigen::MatrixXf partsOfSum(const Terms& terms) const;
 
   /// A vector in the workspace, which this may move.
   DenseRef slot(Workspace& workspace, size_t index) const;
 
   size_t dimensions;
-  Blend blend;
   VectorTable wordVectors;
   VectorTable phraseVectors;
   std::array<std::optional<Tensor>, kPhraseTypeCount> tensors;
 
  private:
-  class TreeComposer;
+  DenseSpace(SectionReader section, uint32_t formatVersion);
 
-  /// The token's vector, with its weight as its length.
-  void leaf(const Reading& reading, uint32_t token, DenseRef out) const;
-  DenseRef composePointwise(const Reading& reading, DenseMethod method, Workspace& workspace) const;
+  /// A word's vector with its weight as its length, or else a vector of the form's spelling.
+  void leaf(uint32_t word, std::string_view form, DenseRef out) const;
 
-  const Vocabulary* vocabulary_;
-  const PhraseList* phrases_;
+  /// Calls `attach(token, dependent, head)` from the leaves up, to fold each node into its head's.
+  template <class Attach>
+  DenseRef composeTree(const Reading& reading, Workspace& workspace, const Attach& attach) const;
+
+  const Vocabulary* vocabulary_ = nullptr;
+  const PhraseList* phrases_ = nullptr;
 };
 
 }  // namespace kenning

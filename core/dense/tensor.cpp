@@ -8,11 +8,11 @@ constexpr size_t kRecentWords = 64;
 
 }  // namespace
 
-Tensor::Tensor(SectionReader& section, size_t dimensions)
-    : form(static_cast<TensorForm>(section.numberIn(0, 1))),
+Tensor::Tensor(SectionReader& section, size_t tensorDimensions)
+    : dimensions(tensorDimensions),
+      form(static_cast<TensorForm>(section.numberIn(0, 1))),
       rank(section.numberIn(1, 1024)),
-      identityWeight(section.value<float>()),
-      dimensions_(dimensions) {
+      identityWeight(section.value<float>()) {
   const bool sliced = form == TensorForm::Sliced;
   const size_t width = widthFor(dimensions);
   for (Layer& layer : factors) layer = Layer(section, sliced ? dimensions * rank : rank, width);
@@ -37,7 +37,7 @@ const float* Tensor::project(size_t side, uint32_t word, const int16_t* input, W
 
 void Tensor::apply(const Operand& dependent, const Operand& head, Workspace& workspace, DenseRef out) const {
   using Values = Eigen::Map<const Eigen::VectorXf>;
-  const size_t width = widthFor(dimensions_);
+  const size_t width = widthFor(dimensions);
   const size_t count = factors[0].stride();
   workspace.input.resize(2 * width + widthFor(rank));
   int16_t* input = workspace.input.data();
@@ -53,7 +53,7 @@ void Tensor::apply(const Operand& dependent, const Operand& head, Workspace& wor
   } else {
     const float identityTerm = identityWeight * dependent.vector.dot(head.vector);
     output.apply(input, 1, kUnit, out.data());
-    for (size_t i = 0; i < dimensions_; ++i) {
+    for (size_t i = 0; i < dimensions; ++i) {
       out.data()[i] +=
           Values(products.data() + i * rank, static_cast<Eigen::Index>(rank)).sum() + identityTerm;
     }

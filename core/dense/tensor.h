@@ -35,11 +35,12 @@ class Tensor {
     std::array<std::vector<Projection>, 2> recent;  ///< Ux and Vy of words seen lately.
   };
 
-  Tensor(SectionReader& section, size_t dimensions);
+  Tensor(SectionReader& section, size_t tensorDimensions);
 
   /// Writes z with length 1. `out` may be one of the operands.
   void apply(const Operand& dependent, const Operand& head, Workspace& workspace, DenseRef out) const;
 
+  size_t dimensions;  ///< The first so many of the space's.
   TensorForm form;
   size_t rank;
   float identityWeight;          ///< Of x.y in the sliced form.
@@ -48,8 +49,6 @@ class Tensor {
 
  private:
   const float* project(size_t side, uint32_t word, const int16_t* input, Workspace& workspace) const;
-
-  size_t dimensions_;
 };
 
 }  // namespace kenning

@@ -1,9 +1,6 @@
 #include "dense/vector.h"
 
-#include <array>
-
 #include "format/hash.h"
-#include "simd/lanes.h"
 #include "text/folding.h"
 
 namespace kenning {
@@ -37,22 +34,12 @@ void spell(std::string_view form, DenseRef out) {
   setLength(out, 1);
 }
 
-void turn(DenseRef vector, std::string_view mark, float angle) {
-  if (angle == 0) return;
-  using namespace simd;
-  const auto cosine = hn::Set(Floats(), std::cos(angle));
-  const auto sine = hn::OddEven(hn::Set(Floats(), std::sin(angle)), hn::Set(Floats(), -std::sin(angle)));
-  // Each pair of dimensions is a plane, which one bit of the mark's hash turns one way or the other.
-  static constexpr std::array<int32_t, 8> kPlaneBits = {1, 1, 2, 2, 4, 4, 8, 8};
-  uint64_t directions = hashBytes(mark);
-  for (float* at = vector.data(); at != vector.data() + vector.size(); at += kLanes) {
-    const auto forwards =
-        hn::TestBit(hn::Set(Ints(), static_cast<int32_t>(directions)), hn::LoadU(Ints(), kPlaneBits.data()));
-    const auto signedSine = hn::IfThenElse(hn::RebindMask(Floats(), forwards), sine, hn::Neg(sine));
-    const auto values = hn::LoadU(Floats(), at);
-    hn::StoreU(hn::Add(hn::Mul(cosine, values), hn::Mul(signedSine, hn::Reverse2(Floats(), values))),
-               Floats(), at);
-    directions = std::rotr(directions, kLanes / 2);
+void stamp(uint64_t seed, DenseRef out) {
+  const float size = 1 / std::sqrt(static_cast<float>(out.size()));
+  uint64_t bits = seed;
+  for (Eigen::Index i = 0; i < out.size(); ++i) {
+    if (i % 64 == 0) bits = hashBytes("", bits + static_cast<uint64_t>(i));
+    out[i] = (bits >> i % 64 & 1U) != 0 ? size : -size;
   }
 }
 

@@ -31,8 +31,7 @@ inline void setLength(DenseRef vector, float length) {
 /// unrelated ones are close to orthogonal. The result has length 1.
 void spell(std::string_view form, DenseRef out);
 
-/// Turns `vector` by `angle`, in a plane-by-plane direction that depends only on `mark`. The cosine with the
-/// unmarked vector is that of the angle, and cosines between vectors with the same mark do not change.
-void turn(DenseRef vector, std::string_view mark, float angle);
+/// A pseudo-random vector of length 1, which tells nothing of how near two seeds are.
+void stamp(uint64_t seed, DenseRef out);
 
 }  // namespace kenning

@@ -38,7 +38,7 @@ constexpr float kLargestQueryValue = 8191;
 
 template <size_t Bits>
 HWY_INLINE int32_t dotWithCodes(const uint8_t* codes, std::span<const int16_t> query) {
-  // A row of 2-bit codes is a multiple of only 8 bytes.
+  // A row of 1-bit or 2-bit codes is a multiple of only 8 bytes.
   const hn::CappedTag<int16_t, 8> shorts;
   const hn::Repartition<int32_t, decltype(shorts)> ints;
   const size_t bytes = query.size() * Bits / 8;
@@ -55,7 +55,7 @@ HWY_INLINE int32_t dotWithCodes(const uint8_t* codes, std::span<const int16_t> q
 
 }  // namespace
 
-VectorTable::VectorTable(SectionReader& section, size_t dimensions)
+VectorTable::VectorTable(SectionReader& section, size_t dimensions, uint32_t formatVersion)
     : scales_(section.array<float>(widthFor(dimensions))) {
   const auto usable = [](float scale) { return scale >= 1e-9F && scale <= 1e3F; };
   section.require(
@@ -65,10 +65,12 @@ VectorTable::VectorTable(SectionReader& section, size_t dimensions)
   size_t rows = 0;
   for (size_t tier = 0; tier < kTierBits.size(); ++tier) {
     const size_t rowBytes = scales_.size() * kTierBits[tier] / 8;
-    codes_[tier] = section.array<uint8_t>();
+    if (kTierBits[tier] > 1 || formatVersion > 1) codes_[tier] = section.array<uint8_t>();
     section.require(codes_[tier].size() % rowBytes == 0, "a vector is incomplete");
     tierEnds_[tier] = rows += codes_[tier].size() / rowBytes;
   }
+  section.require(codes_.back().empty() || scales_.size() % kOneBitMultiple == 0,
+                  "vectors of this width cannot have 1 bit a value");
 }
 
 template <class Visit>
@@ -76,7 +78,8 @@ HWY_INLINE auto VectorTable::withCodes(size_t row, const Visit& visit) const {
   const size_t width = scales_.size();
   if (row < tierEnds_[0]) return visit(&codes_[0][row * width], hwy::SizeTag<8>());
   if (row < tierEnds_[1]) return visit(&codes_[1][(row - tierEnds_[0]) * (width / 2)], hwy::SizeTag<4>());
-  return visit(&codes_[2][(row - tierEnds_[1]) * (width / 4)], hwy::SizeTag<2>());
+  if (row < tierEnds_[2]) return visit(&codes_[2][(row - tierEnds_[1]) * (width / 4)], hwy::SizeTag<2>());
+  return visit(&codes_[3][(row - tierEnds_[2]) * (width / 8)], hwy::SizeTag<1>());
 }
 
 float VectorTable::unpack(size_t row, float* out) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 #include <span>
@@ -10,12 +11,15 @@
 
 namespace kenning {
 
-/// Stored directions: the first rows have 8 bits a value, the next 4 and the rest 2.
+/// Stored directions: the first rows have 8 bits a value, the next 4, the next 2 and the rest 1.
 class VectorTable {
  public:
-  static constexpr std::array<size_t, 3> kTierBits = {8, 4, 2};
+  static constexpr std::array<size_t, 4> kTierBits = {8, 4, 2, 1};
 
-  VectorTable(SectionReader& section, size_t dimensions);
+  /// A table may have rows of 1 bit a value only if its width is a multiple of this.
+  static constexpr size_t kOneBitMultiple = 64;
+
+  VectorTable(SectionReader& section, size_t dimensions, uint32_t formatVersion = kFormatVersion);
 
   [[nodiscard]] size_t size() const { return tierEnds_.back(); }
   [[nodiscard]] size_t bitsOf(size_t row) const { return kTierBits[tierOf(row)]; }
@@ -30,7 +34,7 @@ class VectorTable {
 
  private:
   [[nodiscard]] size_t tierOf(size_t row) const {
-    return row < tierEnds_[0] ? 0 : (row < tierEnds_[1] ? 1 : 2);
+    return static_cast<size_t>(std::ranges::upper_bound(tierEnds_, row) - tierEnds_.begin());
   }
 
   /// Returns `visit(codes, bits)`, where `bits` is a compile-time constant.
@@ -41,8 +45,8 @@ class VectorTable {
   float unpack(size_t row, float* out) const;
 
   std::span<const float> scales_;
-  std::array<std::span<const uint8_t>, 3> codes_;
-  std::array<size_t, 3> tierEnds_{};
+  std::array<std::span<const uint8_t>, kTierBits.size()> codes_;
+  std::array<size_t, kTierBits.size()> tierEnds_{};
   mutable std::once_flag lengthsFound_;  // At the first scan, so that loading does not wait for them.
   mutable std::vector<float> inverseLengths_;
 };

@@ -128,6 +128,7 @@ void SectionReader::requireFinite(std::span<const float> values) const {
 Container::Container(std::string_view bytes) {
   checkHeader(bytes);
   checksum_ = wordAt(bytes, kChecksumAt);
+  version_ = static_cast<uint32_t>(wordAt(bytes, kVersionAt));
   for (std::string_view rest = bytes.substr(kHeaderSize); !rest.empty();) {
     Section section{.tag = rest.substr(0, kWord), .payload = {}};
     rest.remove_prefix(section.tag.size());
@@ -157,8 +158,7 @@ SectionReader Container::open(std::string_view tag) const {
 
 void Container::requireOnly(std::span<const std::string_view> known) const {
   for (const Section& section : sections_) {
-    if (section.tag[0] >= 'A' && section.tag[0] <= 'Z' &&
-        std::ranges::find(known, section.tag) == known.end()) {
+    if (section.isRequired() && std::ranges::find(known, section.tag) == known.end()) {
       throw Error(errors::kNewerFormat, "the file needs section " + std::string(section.tag) +
                                             ", which this Kenning does not know. Upgrade Kenning");
     }

@@ -13,7 +13,7 @@ namespace kenning {
 
 static_assert(std::endian::native == std::endian::little, "sections are used in place");
 
-inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr uint32_t kFormatVersion = 2;
 
 template <class T>
 std::string_view asBytes(std::span<const T> values) {
@@ -70,6 +70,9 @@ class Container {
   struct Section {
     std::string_view tag;
     std::string_view payload;
+
+    /// A reader that does not know such a section must refuse the file.
+    [[nodiscard]] bool isRequired() const { return tag[0] >= 'A' && tag[0] <= 'Z'; }
   };
 
   explicit Container(std::string_view bytes);
@@ -78,13 +81,15 @@ class Container {
   [[nodiscard]] SectionReader open(std::string_view tag) const;
   [[nodiscard]] std::span<const Section> sections() const { return sections_; }
   [[nodiscard]] uint64_t checksum() const { return checksum_; }
+  [[nodiscard]] uint32_t version() const { return version_; }
 
-  /// Refuses a file with a required section (its tag starts with a capital) outside `known`.
+  /// Refuses a file with a required section outside `known`.
   void requireOnly(std::span<const std::string_view> known) const;
 
  private:
   std::vector<Section> sections_;
   uint64_t checksum_ = 0;
+  uint32_t version_ = 0;
 };
 
 class ContainerWriter {

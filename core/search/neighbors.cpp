@@ -14,12 +14,18 @@ class NeighborSearch {
  public:
   NeighborSearch(const Engine& engine, std::string_view text, const Query& query, Scratch& scratch)
       : engine_(engine), vocabulary_(engine.vocabulary), scorer_(engine, query, text, scratch) {
-    for (const Token& token : scratch.reading.tokens) texts_.insert(token.form);
-    for (const uint32_t word : scratch.reading.words) {
-      if (word == kNone) continue;
-      if (vocabulary_.is(word, Vocabulary::kOffensive)) hidden_ = Vocabulary::kUnlisted;
-      if (!vocabulary_.is(word, Vocabulary::kFunctionWord)) ownLemmas_.insert(vocabulary_.lemma(word));
+    engine.readTerms(text, {}, scratch);
+    std::string lemmas;
+    for (const Term& term : scratch.terms) {
+      texts_.insert(term.form);
+      if (term.word == kNone) continue;
+      if (vocabulary_.is(term.word, Vocabulary::kOffensive)) hidden_ = Vocabulary::kUnlisted;
+      if (!vocabulary_.is(term.word, Vocabulary::kFunctionWord))
+        ownLemmas_.insert(vocabulary_.lemma(term.word));
+      lemmas.append(lemmas.empty() ? "" : " ").append(vocabulary_.lemma(term.word));
     }
+    // A verb with its particle is one word of the vocabulary.
+    texts_.insert({std::move(lemmas), scratch.typed.folded.text});
     const Query denseQuery = query.sparse() != nullptr ? Query{DenseMethod::Auto, query.type} : query;
     const DenseRef vector = engine.embed(text, denseQuery, scratch);
     empty_ = query.sparse() != nullptr ? scorer_.sparse.empty() : vector.isZero(0);

@@ -156,7 +156,7 @@ std::vector<std::vector<Match>> TextIndex::duplicates(float minScore) const {
 std::string TextIndex::save() const {
   ContainerWriter out;
   out.begin(kSection);
-  out.value(state_->engine->file.checksum());
+  out.value(state_->engine->fingerprint);
   out.text(state_->options.method);
   out.text(state_->options.type);
   out.number(state_->vectors.size());
@@ -173,17 +173,28 @@ TextIndex TextIndex::load(const Model& model, const std::string& bytes) {
   const Container file(bytes);
   SectionReader section = file.open(kSection);
   file.requireOnly({&kSection, 1});
-  if (section.value<uint64_t>() != model.engine_->file.checksum()) {
-    throw Error(errors::kWrongModel,
-                "this index was made with a different model. Load that model, or create the index again");
-  }
+  const Engine& engine = *model.engine_;
+  const bool sameVectors = section.value<uint64_t>() == engine.fingerprint;
   Options options;
   options.method = section.text();
   options.type = section.text();
+  if (!options.method.empty() && !engine.offers(options.method)) options.method.clear();
+  if (!engine.analyzer.hasParser()) options.type.clear();
   TextIndex index(model, options);
+  State& state = *index.state_;
   const size_t count = section.numberIn(0, kMaxIndexTexts);
-  index.state_->texts.read(section, count);
-  index.state_->vectors.read(section, count);
+  state.texts.read(section, count);
+  const auto removed = section.array<uint32_t>();
+  section.require(std::ranges::is_sorted(removed), "the removed texts are out of order");
+  if (sameVectors) {
+    state.vectors.read(section, count, removed);
+  } else {
+    const Engine::Loan scratch(engine);
+    for (uint32_t id = 0; id < count; ++id) {
+      state.vectors.add(engine.embed(state.texts[id], state.query, *scratch));
+      if (std::ranges::binary_search(removed, id)) state.vectors.remove(id);
+    }
+  }
   index.state_->countRemoved();
   return index;
 }

@@ -133,9 +133,7 @@ void VectorStore::write(ContainerWriter& out) const {
   for (const Block& block : blocks_) out.array(block.codes);
 }
 
-void VectorStore::read(SectionReader& section, size_t count) {
-  const auto removed = section.array<uint32_t>();
-  section.require(std::ranges::is_sorted(removed), "the removed texts are out of order");
+void VectorStore::read(SectionReader& section, size_t count, std::span<const uint32_t> removed) {
   while (size_ < count) {
     for (auto codes = section.array<int8_t>(std::min(kBlockRows, count - size_) * width_); !codes.empty();
          codes = codes.subspan(width_)) {

@@ -37,8 +37,9 @@ class VectorStore {
     return blocks_[id / kBlockRows].signatures[id % kBlockRows];
   }
 
+  /// Writes the removed ids, and then the rows that `read` reads.
   void write(ContainerWriter& out) const;
-  void read(SectionReader& section, size_t count);
+  void read(SectionReader& section, size_t count, std::span<const uint32_t> removed);
 
  private:
   /// Rows are kept in blocks, so that growing never copies them or doubles their memory.

@@ -1,5 +1,7 @@
 #include "text/analyzer.h"
 
+#include "kenning/error.h"
+
 #include <Eigen/Core>
 #include <algorithm>
 
@@ -53,8 +55,9 @@ uint8_t bestAllowed(std::span<const float> scores, const Allowed& allowed) {
 
 }  // namespace
 
-Analyzer::Analyzer(const Container& file)
-    : folding_(file), tokenizer_(file), lexicon_(file), lemmatizer_(file) {
+Analyzer::Analyzer(const Container& file) : folding_(file), tokenizer_(file), lemmatizer_(file) {
+  if (!file.has(kSection)) return;
+  lexicon_ = Lexicon(file);
   SectionReader section = file.open(kSection);
   network_ = Network(section);
   const NetworkShape& shape = network_.shape();
@@ -69,6 +72,11 @@ Analyzer::Analyzer(const Container& file)
                       labelNames_.size() == shape.labels && casedLemmas_.size() == casedLemmaKeys_.size(),
                   "the lists do not match the network");
   for (const std::string_view name : labelNames_) relations_.push_back(relationNamed(name));
+}
+
+void Analyzer::requireParser() const {
+  if (!hasParser())
+    throw Error(errors::kUnsupportedMethod, "this needs the parser, which this model leaves out. Load en");
 }
 
 void Analyzer::tokenize(std::string_view text, Workspace& workspace, Tokens& tokens) const {
@@ -150,6 +158,7 @@ void Analyzer::parsePiece(std::span<Token> piece, Workspace& workspace,
 }
 
 void Analyzer::parse(std::span<Token> tokens, Workspace& workspace, std::optional<PhraseType> type) const {
+  requireParser();
   uint32_t sentenceRoot = kNone;
   for (size_t begin = 0, end = 0; begin < tokens.size(); begin = end) {
     end = endOfPiece(tokens, begin);

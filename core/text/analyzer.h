@@ -18,6 +18,8 @@ namespace kenning {
 class Analyzer {
  public:
   static constexpr std::string_view kSection = "PARSER";
+  /// Only the parser needs these, and a model may lack both.
+  static constexpr std::array<std::string_view, 2> kParserSections = {Lexicon::kSection, kSection};
   static constexpr std::array<std::string_view, 5> kSections = {
       Folding::kSection, Tokenizer::kSection, Lexicon::kSection, Lemmatizer::kSection, kSection};
 
@@ -41,6 +43,7 @@ class Analyzer {
 
   /// Sets each token's tag, lemma, head and relation. `type` fixes the top of each sentence's tree. A
   /// sentence too long for the decoder is parsed in pieces that hang from the first, so time is linear.
+  /// Throws if there is no parser.
   void parse(std::span<Token> tokens, Workspace& workspace, std::optional<PhraseType> type = {}) const;
 
   void reattach(Token& token, uint32_t head, Relation relation) const;
@@ -48,7 +51,11 @@ class Analyzer {
   /// For a mark that was left out of `parse`.
   void attachAsPunctuation(Token& token, uint32_t head) const;
 
+  [[nodiscard]] bool hasParser() const { return !tags_.empty(); }
+  void requireParser() const;
+
   [[nodiscard]] const Folding& folding() const { return folding_; }
+  [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
   [[nodiscard]] const Lexicon& lexicon() const { return lexicon_; }
   [[nodiscard]] const Lemmatizer& lemmatizer() const { return lemmatizer_; }
   [[nodiscard]] std::string_view fineTagName(const Token& token) const {

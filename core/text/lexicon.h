@@ -29,7 +29,11 @@ class Lexicon {
     return {static_cast<uint32_t>((hash >> 32U) * buckets >> 32U), static_cast<uint16_t>(hash)};
   }
 
+  /// With no form in it.
+  Lexicon() : bucketStarts_(2) {}
   explicit Lexicon(const Container& file);
+
+  [[nodiscard]] bool empty() const { return codes_.empty(); }
 
   /// Null for an unlisted form.
   [[nodiscard]] const Codes* find(std::string_view form) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/scanning.h"
+
 namespace kenning {
 namespace {
 
@@ -37,16 +39,14 @@ void describe(const FoldedText& text, size_t begin, size_t end, Token& token) {
   if (token.makeup == Makeup::DigitsAndMarks) std::erase(token.form, ',');
 }
 
-bool isOneOf(char character, std::string_view set) { return set.find(character) != std::string_view::npos; }
-
 bool isTerminal(const Token& token) { return token.form.find_first_not_of(".!?") == std::string::npos; }
 
 }  // namespace
 
-class Tokenizer::Scanner {
+class Tokenizer::Scanner : Scanning {
  public:
   Scanner(const Tokenizer& rules, const FoldedText& text, const ClosedWordTest& isClosedWord, Tokens& out)
-      : rules_(rules), text_(text), isClosedWord_(isClosedWord), out_(out) {}
+      : Scanning(text), rules_(rules), isClosedWord_(isClosedWord), out_(out) {}
 
   void run() {
     for (size_t at = 0; at < text_.text.size();) {
@@ -62,23 +62,8 @@ class Tokenizer::Scanner {
   }
 
  private:
-  [[nodiscard]] CharClass kindAt(size_t at) const {
-    return at < text_.text.size() ? text_.origins[at].kind : CharClass::Space;
-  }
-  [[nodiscard]] char charAt(size_t at) const { return at < text_.text.size() ? text_.text[at] : ' '; }
-  [[nodiscard]] bool isLetter(size_t at) const { return kindAt(at) == CharClass::Letter; }
-  [[nodiscard]] bool isDigit(size_t at) const { return kindAt(at) == CharClass::Digit; }
-  [[nodiscard]] bool isAlphanumeric(size_t at) const { return isLetter(at) || isDigit(at); }
   [[nodiscard]] bool separatesWords(size_t at) const {
     return isAlphanumeric(at - 1) || isAlphanumeric(at + 1);
-  }
-  [[nodiscard]] std::string_view slice(size_t begin, size_t end) const {
-    return std::string_view(text_.text).substr(begin, end - begin);
-  }
-
-  [[nodiscard]] size_t endOfRun(size_t at) const {
-    while (isAlphanumeric(at)) ++at;
-    return at;
   }
 
   Token& emit(size_t begin, size_t end) {
@@ -181,18 +166,10 @@ class Tokenizer::Scanner {
 
   /// Where a contraction or a measure such as "5kg" parts. The word's length if it stays whole.
   [[nodiscard]] size_t cutIn(std::string_view word, size_t begin) const {
-    if (word.find('\'') != std::string_view::npos) {
-      for (const std::string_view clitic : rules_.clitics_) {
-        if (word.size() > clitic.size() && word.ends_with(clitic)) return word.size() - clitic.size();
-      }
-    }
-    if (isDigit(begin)) {
-      size_t cut = 1;
-      while (cut < word.size() && !isLetter(begin + cut)) ++cut;
-      return rules_.units_.contains(word.substr(cut)) ? cut : word.size();
-    }
-    const uint32_t contraction = rules_.contractions_.find(word);
-    return contraction == kNone ? word.size() : rules_.contractionCuts_[contraction];
+    size_t cut = rules_.cutOfContraction(word);
+    if (cut < word.size() || !isDigit(begin)) return cut;
+    for (cut = 1; cut < word.size() && !isLetter(begin + cut);) ++cut;
+    return rules_.units_.contains(word.substr(cut)) ? cut : word.size();
   }
 
   [[nodiscard]] size_t endOfEmoticon(size_t begin) const {
@@ -218,7 +195,6 @@ class Tokenizer::Scanner {
   }
 
   const Tokenizer& rules_;
-  const FoldedText& text_;
   const ClosedWordTest& isClosedWord_;
   Tokens& out_;
   size_t searchedForAddress_ = 0;  // Text before here holds no "@" ahead, which keeps the search linear.
@@ -243,6 +219,16 @@ Tokenizer::Tokenizer(const Container& file) {
 void Tokenizer::tokenize(const FoldedText& text, const ClosedWordTest& isClosedWord, Tokens& out) const {
   out.clear();
   Scanner(*this, text, isClosedWord, out).run();
+}
+
+size_t Tokenizer::cutOfContraction(std::string_view word) const {
+  if (word.find('\'') != std::string_view::npos) {
+    for (const std::string_view clitic : clitics_) {
+      if (word.size() > clitic.size() && word.ends_with(clitic)) return word.size() - clitic.size();
+    }
+  }
+  const uint32_t contraction = contractions_.find(word);
+  return contraction == kNone ? word.size() : contractionCuts_[contraction];
 }
 
 Token wholeToken(const FoldedText& word) {

@@ -23,6 +23,9 @@ class Tokenizer {
   /// Sets each token's form, range, capitals, makeup and sentence start. Case never moves a boundary.
   void tokenize(const FoldedText& text, const ClosedWordTest& isClosedWord, Tokens& out) const;
 
+  /// Where a contraction such as "don't" or "cannot" parts. The word's length if it is not one.
+  [[nodiscard]] size_t cutOfContraction(std::string_view word) const;
+
  private:
   class Scanner;
 

@@ -100,6 +100,13 @@ void writeLayer(const MatrixView& weights, const Vector& biases, ContainerWriter
   out.array(biases);
 }
 
+void readWeights(const Layer& layer, Index firstInput, Matrix& out) {
+  for (Index column = 0; column < out.cols(); ++column) {
+    for (Index row = 0; row < out.rows(); ++row)
+      out(row, column) = layer.weight(static_cast<size_t>(row), static_cast<size_t>(firstInput + column));
+  }
+}
+
 void writeMatrix(const Matrix& matrix, ContainerWriter& out) {
   out.number(static_cast<size_t>(matrix.rows()));
   out.number(static_cast<size_t>(matrix.cols()));
@@ -125,6 +132,16 @@ void Adam::step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& g
       std::sqrt(1 - std::pow(kVarianceMemory, steps_)) / (1 - std::pow(kMeanMemory, steps_));
   parameters.array() = parameters.array() * (1 - rate * decay) -
                        rate * correction * mean_.array() / (variance_.array().sqrt() + 1e-8F);
+}
+
+void Adam::write(ContainerWriter& out) const {
+  out.value(steps_);
+  for (const Vector* moment : {&mean_, &variance_}) writeMatrix(*moment, out);
+}
+
+void Adam::read(SectionReader& section) {
+  steps_ = section.value<float>();
+  for (Vector* moment : {&mean_, &variance_}) *moment = readMatrix(section);
 }
 
 }  // namespace kenning

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format/container.h"
+#include "simd/layer.h"
 #include "train/random.h"
 
 namespace kenning {
@@ -42,6 +43,9 @@ float softmaxGradient(Eigen::Ref<Vector> scores, Index target);
 /// Writes an affine map in the form that `Layer` reads, with weights rounded to 8 bits.
 void writeLayer(const MatrixView& weights, const Vector& biases, ContainerWriter& out);
 
+/// Fills `out` with a stored layer's weights, from this input on.
+void readWeights(const Layer& layer, Index firstInput, Matrix& out);
+
 void writeMatrix(const Matrix& matrix, ContainerWriter& out);
 Matrix readMatrix(SectionReader& section);
 
@@ -52,6 +56,9 @@ class Adam {
 
   void step(Eigen::Ref<Vector> parameters, const Eigen::Ref<const Vector>& gradient, float rate,
             float decay = 0);
+
+  void write(ContainerWriter& out) const;
+  void read(SectionReader& section);
 
  private:
   Vector mean_;

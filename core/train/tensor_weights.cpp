@@ -5,14 +5,6 @@ namespace {
 
 Index padded(Index size) { return static_cast<Index>(widthFor(static_cast<size_t>(size))); }
 
-void readWeights(const Layer& layer, Index firstInput, Matrix& out) {
-  for (Index column = 0; column < out.cols(); ++column) {
-    for (Index row = 0; row < out.rows(); ++row) {
-      out(row, column) = layer.weight(static_cast<size_t>(row), static_cast<size_t>(firstInput + column));
-    }
-  }
-}
-
 /// Side by side, each padded to a whole width.
 void writeJoined(std::initializer_list<Matrix> blocks, ContainerWriter& out) {
   Matrix joined(blocks.begin()->rows(), 0);
@@ -36,14 +28,14 @@ TensorWeights::TensorWeights(TensorForm tensorForm, Index dimensions, Index tens
       v(u),
       p(Matrix::Zero(dimensions, form == TensorForm::Sliced ? 0 : rank)) {}
 
-TensorWeights::TensorWeights(const Tensor& stored, Index dimensions)
-    : TensorWeights(stored.form, dimensions, static_cast<Index>(stored.rank)) {
+TensorWeights::TensorWeights(const Tensor& stored)
+    : TensorWeights(stored.form, static_cast<Index>(stored.dimensions), static_cast<Index>(stored.rank)) {
   identityWeight = stored.identityWeight;
   readWeights(stored.factors[0], 0, u);
   readWeights(stored.factors[1], 0, v);
   readWeights(stored.output, 0, m);
-  readWeights(stored.output, padded(dimensions), n);
-  readWeights(stored.output, 2 * padded(dimensions), p);
+  readWeights(stored.output, padded(dimensions()), n);
+  readWeights(stored.output, 2 * padded(dimensions()), p);
 }
 
 Matrix TensorWeights::apply(const MatrixView& x, const MatrixView& y) const {

@@ -9,7 +9,7 @@ namespace kenning {
 struct TensorWeights {
   /// All zeros.
   TensorWeights(TensorForm tensorForm, Index dimensions, Index tensorRank);
-  TensorWeights(const Tensor& stored, Index dimensions);
+  explicit TensorWeights(const Tensor& stored);
 
   [[nodiscard]] Index dimensions() const { return m.rows(); }
   [[nodiscard]] std::array<Matrix*, 5> parts() { return {&m, &n, &u, &v, &p}; }

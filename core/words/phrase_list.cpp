@@ -8,7 +8,9 @@ PhraseList::PhraseList(const Container& file, const Vocabulary& vocabulary) : vo
   dependents_ = IdList(section, vocabulary.size());
   heads_ = IdList(section, vocabulary.size());
   texts_ = section.strings();
-  trusts_ = section.array<uint8_t>();
+  // Format 1 has a byte, no longer used, for each phrase that has a vector.
+  learnedCount_ =
+      file.version() == 1 ? static_cast<uint32_t>(section.text().size()) : section.value<uint32_t>();
   section.require(dependents_.size() == size() && heads_.size() == size() && texts_.size() == size() &&
                       learned() <= size(),
                   "the lists have different lengths");

@@ -41,11 +41,7 @@ class PhraseList {
   [[nodiscard]] std::string text(size_t i) const;
 
   /// How many have vectors.
-  [[nodiscard]] uint32_t learned() const { return static_cast<uint32_t>(trusts_.size()); }
-
-  /// The weight of a learned vector, from 0 to 1: low for a rare phrase, or one that composition nearly gets
-  /// right.
-  [[nodiscard]] float trust(size_t i) const { return static_cast<float>(trusts_[i]) / UINT8_MAX; }
+  [[nodiscard]] uint32_t learned() const { return learnedCount_; }
 
   /// `kNone` unless the phrase has a vector.
   [[nodiscard]] uint32_t findLearned(const Phrase& phrase) const;
@@ -56,7 +52,7 @@ class PhraseList {
   IdList dependents_;
   IdList heads_;
   std::vector<std::string_view> texts_;  // Empty where `plainText` gives it.
-  std::span<const uint8_t> trusts_;
+  uint32_t learnedCount_ = 0;
   ankerl::unordered_dense::map<uint64_t, uint32_t> learned_;
 };
 

@@ -1,6 +1,6 @@
 #include "words/reading.h"
 
-#include "kenning/kenning.h"
+#include "words/terms.h"
 
 namespace kenning {
 namespace {
@@ -36,28 +36,24 @@ std::span<Token> withoutOuterMarks(Tokens& tokens) {
 
 }  // namespace
 
-void Reader::readWords(std::string_view text, Reading& reading) const {
-  if (text.size() > kMaxTextBytes) {
-    throw Error(errors::kLimitExceeded,
-                "a text is longer than the limit of " + std::to_string(kMaxTextBytes) + " bytes. Split it");
-  }
+void Reader::readTokens(std::string_view text, Reading& reading) const {
+  requireWithinLimit(text);
   analyzer_->tokenizeWords(text, reading.workspace, reading.tokens);
-  reading.words.clear();
+  reading.words.assign(reading.tokens.size(), kNone);
   for (Token& token : reading.tokens) {
-    uint32_t word = token.isWord() ? vocabulary_->findForm(token.form) : kNone;
-    if (word == kNone && token.isWord()) {
-      if (auto correction = speller_.correct(token.form)) {
-        token.form = std::move(*correction);
-        token.corrected = true;
-        word = vocabulary_->findForm(token.form);
-      }
+    // Capitals inside a word show that it was meant: "useId".
+    if (!token.isWord() || token.capitals == Capitals::Mixed) continue;
+    const uint32_t word = vocabulary_->findForm(token.form);
+    if (word != kNone && !vocabulary_->isDoubtful(token.form, word)) continue;
+    if (auto correction = speller_->correct(token.form)) {
+      token.form = std::move(correction->text);
+      token.corrected = true;
     }
-    reading.words.push_back(word);
   }
 }
 
 void Reader::readTree(std::string_view text, std::optional<PhraseType> type, Reading& reading) const {
-  readWords(text, reading);
+  readTokens(text, reading);
   Tokens& tokens = reading.tokens;
   ignoreCapitals(tokens);
   const std::span<Token> inner = withoutOuterMarks(tokens);

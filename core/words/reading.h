@@ -17,10 +17,6 @@ struct Reading {
   uint32_t firstRoot = kNone;
   Analyzer::Workspace workspace;
 
-  [[nodiscard]] bool hasUnknownWord() const {
-    return std::ranges::count(words, kNone) > std::ranges::count(tokens, false, &Token::isWord);
-  }
-
   [[nodiscard]] std::optional<PhraseType> typeAt(uint32_t dependent) const {
     const Token& token = tokens[dependent];
     if (token.head == kNone || !token.isWord() || !tokens[token.head].isWord()) return std::nullopt;
@@ -50,22 +46,19 @@ void foldTrees(const Reading& reading, const Open& open, const Close& close) {
 
 class Reader {
  public:
-  /// The analyzer and vocabulary must outlive the reader.
-  Reader(const Analyzer& analyzer, const Vocabulary& vocabulary, StringTable rareWords)
-      : analyzer_(&analyzer),
-        vocabulary_(&vocabulary),
-        speller_(vocabulary, analyzer.lexicon(), std::move(rareWords)) {}
+  /// The arguments must outlive the reader.
+  Reader(const Analyzer& analyzer, const Vocabulary& vocabulary, const Speller& speller)
+      : analyzer_(&analyzer), vocabulary_(&vocabulary), speller_(&speller) {}
 
-  /// Gives each token its usual word, correcting typos. There are no tags and no tree.
-  void readWords(std::string_view text, Reading& reading) const;
-
-  /// Also parses, and chooses words by their tags.
+  /// Corrects typos, parses, and chooses words by their tags.
   void readTree(std::string_view text, std::optional<PhraseType> type, Reading& reading) const;
 
  private:
+  void readTokens(std::string_view text, Reading& reading) const;
+
   const Analyzer* analyzer_;
   const Vocabulary* vocabulary_;
-  Speller speller_;
+  const Speller* speller_;
 };
 
 }  // namespace kenning

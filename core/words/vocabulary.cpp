@@ -28,6 +28,12 @@ uint32_t Vocabulary::findForm(std::string_view form) const {
   return word;
 }
 
+bool Vocabulary::isDoubtful(std::string_view form, uint32_t word) const {
+  const std::string_view stem = text(word);
+  return form.size() == stem.size() + 1 && !stem.empty() && form.back() != 's' && !isVowel(stem.back()) &&
+         form.starts_with(stem) && !aliases_.contains(form);
+}
+
 uint32_t Vocabulary::findTagged(std::string_view form, std::string_view lemma, Tag tag) const {
   uint32_t word = words_.find(lemma);
   if (word == kNone) word = findForm(form);

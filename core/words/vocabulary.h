@@ -11,6 +11,8 @@
 
 namespace kenning {
 
+inline bool isVowel(char letter) { return std::string_view("aeiouy").find(letter) != std::string_view::npos; }
+
 /// The words that have vectors, commonest first. A word is a lemma ("book"), the verb sense of a lemma that
 /// is also something else ("to book"), or a verb with its particle ("give up").
 class Vocabulary {
@@ -24,6 +26,7 @@ class Vocabulary {
     kOffensive = 2,  ///< Offered only for a query that has such a word.
     kNegates = 4,
     kFunctionWord = 8,
+    kAlsoOpen = 16,  ///< Means the same when it is written as two words, as "signup" does.
   };
 
   /// The lemmatizer must outlive the vocabulary.
@@ -51,6 +54,10 @@ class Vocabulary {
   [[nodiscard]] uint32_t findForm(std::string_view form) const;
   [[nodiscard]] uint32_t findTagged(std::string_view form, std::string_view lemma, Tag tag) const;
   [[nodiscard]] uint32_t findPhrasal(uint32_t verb, std::string_view particle) const;
+
+  /// Whether `findForm` gave `word` by a rule that is meant for stems in a vowel ("larger", "used"), as it
+  /// gives "ord" for "ordr".
+  [[nodiscard]] bool isDoubtful(std::string_view form, uint32_t word) const;
 
   [[nodiscard]] std::span<const Lemmatizer::Rule> regularRules() const { return lemmatizer_->regularRules(); }
 

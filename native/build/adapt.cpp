@@ -53,15 +53,13 @@ void keepBasePhrases(const Draft& base, const std::vector<uint32_t>& newIds, Dra
   ankerl::unordered_dense::set<uint64_t> seen;
   std::array<std::vector<ListedPhrase>, 2> learnedAndListed;
   std::vector<Vector> vectors;
-  std::vector<float> trusts;
   const auto take = [&](const Draft& from, size_t i, const Phrase& phrase) {
     if (phrase.dependent == kNone || phrase.head == kNone || !seen.insert(phrase.key()).second) return;
-    const bool learned = i < from.trusts.size();
+    const bool learned = i < from.learnedPhrases();
     learnedAndListed[learned ? 0 : 1].push_back(
         {phrase, 0, from.lexis.phrases[i].text, false, from.lexis.phrases[i].demand});
     if (!learned) return;
     vectors.emplace_back(from.phraseVectors.col(static_cast<Index>(i)));
-    trusts.push_back(from.trusts[i]);
   };
   // In turns, so that a size limit takes from the end of both lists.
   for (size_t i = 0; i < std::max(base.lexis.phrases.size(), draft.lexis.phrases.size()); ++i) {
@@ -76,7 +74,6 @@ void keepBasePhrases(const Draft& base, const std::vector<uint32_t>& newIds, Dra
                              learnedAndListed[1].end());
   draft.phraseVectors.resize(draft.wordVectors.rows(), std::ssize(vectors));
   for (Index i = 0; const Vector& vector : vectors) draft.phraseVectors.col(i++) = vector;
-  draft.trusts = std::move(trusts);
 }
 
 }  // namespace
@@ -86,6 +83,10 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
   const Index words = std::ssize(lexis.words);
   StringMap<uint32_t> baseIds;
   for (const Word& word : base.lexis.words) baseIds.emplace(word.text, static_cast<uint32_t>(baseIds.size()));
+
+  const auto rarer = std::span(base.lexis.words).subspan(base.lexis.words.size() / 2);
+  float weightOfRareWords = 0;
+  for (const Word& word : rarer) weightOfRareWords += word.encoderWeight / static_cast<float>(rarer.size());
 
   Matrix known = Matrix::Zero(dimensions, words);
   Vector shifts = Vector::Ones(words);
@@ -100,6 +101,8 @@ Draft adapt(const Draft& base, Lexis lexis, const BlockFile& encoded, const Reci
                       ? 0
                       : recipe.weights.rarity / (recipe.weights.rarity + share);
     const auto old = baseIds.find(word.text);
+    word.encoderWeight =
+        old == baseIds.end() ? weightOfRareWords : base.lexis.words[old->second].encoderWeight;
     if (old == baseIds.end()) continue;
     newIds[old->second] = static_cast<uint32_t>(id);
     word.weight = base.lexis.words[old->second].weight;

@@ -7,10 +7,10 @@
 #include "build/choose_phrases.h"
 #include "build/choose_words.h"
 #include "build/dense_inference.h"
-#include "build/pack.h"
 #include "build/parsed_corpus.h"
 #include "build/skip_gram_stage.h"
 #include "corpus/vector_file.h"
+#include "distil/distil.h"
 
 namespace kenning {
 namespace {
@@ -18,6 +18,7 @@ namespace {
 constexpr uint64_t kFixedMemory = 60'000'000;
 constexpr uint64_t kMemoryPerThread = 15'000'000;
 constexpr uint64_t kWordNetMemory = 150'000'000;
+constexpr uint64_t kMemoryPerText = 500;
 constexpr size_t kLeastItems = 4000;
 
 std::string keyOf(const OwnedContainer& result) { return fmt::to_string(result->checksum()); }
@@ -52,17 +53,52 @@ NeighborLists storedNeighbors(const OwnedContainer& space, size_t words) {
   return lists;
 }
 
+std::vector<Container::Section> countSpacesOf(const Engine& model) {
+  std::vector<Container::Section> spaces;
+  std::ranges::copy_if(
+      model.file.sections(), std::back_inserter(spaces), [](const Container::Section& section) {
+        return section.tag == SparseSpace::kTypedSection || section.tag == SparseSpace::kWindowSection;
+      });
+  return spaces;
+}
+
+void requireUsableSpaces(const Recipe& recipe, const Engine* base, bool taught) {
+  const auto require = [](bool holds, const char* problem) {
+    if (!holds) throw Error(errors::kInvalidArgument, problem);
+  };
+  const bool counts = recipe.apt.words > 0 || recipe.window.words > 0;
+  require(recipe.parser || !(counts || recipe.base.countSpaces), "the count spaces need parser = true");
+  require(!(taught && counts),
+          "a build with --teacher makes no count spaces. Make them in its base, and set base.count_spaces");
+  require(recipe.base.fixedWords == 0 || (taught && base != nullptr),
+          "base.fixed_words needs --base and --teacher");
+  if (!recipe.base.countSpaces) return;
+  require(taught && base != nullptr && (base->typed || base->window),
+          "base.count_spaces needs --teacher, and a base that has them");
+  for (const auto* space : {&base->typed, &base->window})
+    require(!*space || (*space)->rows() <= recipe.base.fixedWords,
+            "base.fixed_words must cover the words of the base's count spaces");
+}
+
 }  // namespace
 
 Build::Build(BuildInputs inputs)
     : inputs_(std::move(inputs)),
       base_(inputs_.base ? loadEngine(*inputs_.base) : nullptr),
-      analyzerFile_(base_ ? OwnedContainer(base_->bytes) : OwnedContainer::load(inputs_.analyzer)),
+      analyzerFile_(base_ && base_->analyzer.hasParser() ? OwnedContainer(base_->bytes)
+                                                         : OwnedContainer::load(inputs_.analyzer)),
       analyzer_(*analyzerFile_),
       corpus_(inputs_.corpus, inputs_.field),
+      teachers_(inputs_.teachers.empty()
+                    ? nullptr
+                    : std::make_unique<Teachers>(inputs_.corpus.at(0), inputs_.field, inputs_.teachers,
+                                                 inputs_.recipe.encoder.teacherWeights)),
+      examples_(inputs_.examples ? readPairs(*inputs_.examples) : std::vector<std::string>()),
       work_(inputs_.workFolder) {
   const Recipe& recipe = inputs_.recipe;
-  if (!recipe.size.empty()) requireRoom(parseByteSize(recipe.size), *analyzerFile_);
+  if (base_ && !base_->analyzer.hasParser()) inputs_.recipe.parser = false;
+  if (!recipe.size.empty()) requireRoom(parseByteSize(recipe.size), *analyzerFile_, recipe.parser);
+  requireUsableSpaces(recipe, base_.get(), teachers_ != nullptr);
   if (recipe.inference.retrieval == DenseRetrieval::Apt && recipe.apt.words == 0) {
     throw Error(errors::kInvalidArgument, "inference.retrieval = \"apt\" needs an APT space. Set apt.words");
   }
@@ -86,8 +122,12 @@ void Build::planMemory() {
                    (recipe.tensors.form == TensorForm::Sliced || recipe.tensors.asPublished ? 2 * width : 3));
   const uint64_t tensorBytes =
       tensorWeights * sizeof(float) * (3 * kPhraseTypeCount + 6 * std::min(threadCount(), kPhraseTypeCount));
-  const uint64_t least =
-      fixed + tensorBytes + bytesPerItem * (kLeastItems + (base_ ? base_->vocabulary.size() : 0));
+  // Each text has its target, and a copy of itself, of its rows and of its share of the contrasts.
+  const uint64_t lessonBytes =
+      teachers_ ? teachers_->texts.size() * (sizeof(Eigen::half) * recipe.encoder.dimensions + kMemoryPerText)
+                : 0;
+  const uint64_t least = fixed + lessonBytes + tensorBytes +
+                         bytesPerItem * (kLeastItems + (base_ ? base_->vocabulary.size() : 0));
   if (inputs_.memory < least) {
     throw Error(errors::kLimitExceeded,
                 fmt::format("these settings need about {} MB, of which the tensors take {} MB, and --memory "
@@ -95,7 +135,7 @@ void Build::planMemory() {
                             "or lower --threads, tensors.rank or the dimensions",
                             least / 1'000'000 + 1, tensorBytes / 1'000'000, inputs_.memory / 1'000'000));
   }
-  inputs_.memory -= fixed;
+  inputs_.memory -= fixed + lessonBytes;
   const size_t items = (inputs_.memory - tensorBytes) / bytesPerItem;
   maxWords_ = std::min<size_t>(
       recipe.words.max, std::max<size_t>(items / 2, base_ ? base_->vocabulary.size() + kLeastItems / 2 : 0));
@@ -124,15 +164,16 @@ const Lexis& Build::lexis() {
   if (lexis_) return *lexis_;
   const Recipe& recipe = inputs_.recipe;
   const std::string key =
-      fmt::format("{} {} {} {} {} {} {} {} {}", parsed().key(), recipe.text({"words.", "phrases."}),
+      fmt::format("{} {} {} {} {} {} {} {} {} {}", parsed().key(), recipe.text({"words.", "phrases."}),
                   wordNetKey_, vectorKeys_.empty() ? 0 : vectorKeys_[0], base_ ? base_->file.checksum() : 0,
-                  maxWords_, maxPhrases_, inputs_.memory, inputs_.phrases);
+                  maxWords_, maxPhrases_, inputs_.memory, inputs_.phrases, inputs_.commonWords);
   const OwnedContainer result = work_.result("words", key, [&](ContainerWriter& out) {
     const Lexis base = base_ ? Draft::fromModel(*base_).lexis : Lexis();
     const auto vectors = inputs_.vectors.empty() ? std::nullopt : std::optional(inputs_.vectors[0]);
-    Lexis chosen = chooseWords({parsed(), analyzer_, wordNet(), base_ ? &base : nullptr, vectors}, recipe,
-                               maxWords_, inputs_.memory);
-    requireEnoughText(chosen, recipe, !inputs_.corpus.empty(), base_ || vectors);
+    Lexis chosen =
+        chooseWords({parsed(), analyzer_, wordNet(), base_ ? &base : nullptr, vectors, inputs_.commonWords},
+                    recipe, maxWords_, inputs_.memory);
+    requireEnoughText(chosen, recipe, !inputs_.corpus.empty(), base_ || vectors || teachers_);
     choosePhrases(parsed(), analyzer_, wordNet(), recipe, inputs_.phrases, {maxPhrases_, inputs_.memory},
                   chosen);
     chosen.write(out);
@@ -245,31 +286,62 @@ Draft Build::trainDraft() {
   std::ranges::transform(tensors_, draft.tensors.begin(), &TrainedTensor::weights);
   draft.lexis = std::move(weighted);
   draft.wordVectors = vectors.wordVectors();
-  draft.blend = recipe.blend;
   draft.learnPhrases(vectors.phraseVectors());
   return draft;
 }
 
+Layout Build::teach(Draft& draft, const PackSettings& settings) {
+  const Recipe& recipe = inputs_.recipe;
+  Draft base = base_ ? Draft::fromModel(*base_) : Draft();
+  draft.lexis = lexis();
+  weighWords(draft.lexis, recipe);
+  if (base_) inheritFromBase(draft, std::move(base));
+  if (!recipe.parser) draft.dropPhrases();
+  const std::string textKey = fmt::format("{} {} {}", parsed().key(), wordNetKey_,
+                                          inputs_.examples ? hashFile(*inputs_.examples) : 0);
+  std::string key = textKey + lexisKey_;
+  for (const Path& teacher : inputs_.teachers) key += fmt::format(" {}", hashFile(teacher));
+  return distil(draft,
+                {*teachers_, examples_, inputs_.commonWords, base_.get(), wordNet(), *analyzerFile_,
+                 analyzer_, recipe, textKey, key},
+                settings, work_);
+}
+
 std::string Build::model() {
   const Recipe& recipe = inputs_.recipe;
-  Draft draft = trainDraft();
-  draft.name = recipe.name;
-  draft.credits = trim(recipe.credits + "\n" + draft.credits);
-  draft.recipe = recipe.text();
   constexpr uint64_t kDefaultSize = 5'000'000;
   const uint64_t defaultSize = base_ ? denseBytes(base_->file) * 5 / 4 : kDefaultSize;
-  PackSettings settings{.size = recipe.size.empty() ? defaultSize : parseByteSize(recipe.size),
-                        .keep = inputs_.phrases,
-                        .leadingWords = std::max(recipe.apt.words, recipe.window.words),
-                        .extraSections = {}};
+  const PackSettings settings{
+      .size = recipe.size.empty() ? defaultSize : parseByteSize(recipe.size),
+      .keep = inputs_.phrases,
+      .leadingWords = std::max({recipe.apt.words, recipe.window.words, recipe.base.fixedWords})};
+  Draft draft = teachers_ ? Draft() : trainDraft();
+  draft.name = recipe.name;
+  // A recipe may repeat its base's credits, to put them in order.
+  const std::string_view inherited = base_ ? trim(base_->credits) : "";
+  draft.credits = trim(recipe.credits);
+  for (const std::string_view line : linesOf(inherited)) {
+    if (draft.credits.find(line) == std::string::npos)
+      draft.credits.append(draft.credits.empty() ? "" : "\n").append(line);
+  }
+  draft.recipe = recipe.text();
+  draft.hasParser = recipe.parser;
+
+  std::vector<Container::Section> extraSections =
+      recipe.base.countSpaces ? countSpacesOf(*base_) : std::vector<Container::Section>();
   const std::array spaces = {countSpace(CountKind::Typed), countSpace(CountKind::Window)};
   const std::array tags = {SparseSpace::kTypedSection, SparseSpace::kWindowSection};
   for (size_t i = 0; i < spaces.size(); ++i) {
-    if (const auto& stored = spaces[i])
-      settings.extraSections.push_back({tags[i], (*stored)->sections()[0].payload});
+    if (const auto& stored = spaces[i]) extraSections.push_back({tags[i], (*stored)->sections()[0].payload});
   }
+  std::optional<Layout> layout;
+  if (teachers_) layout = teach(draft, settings);
+  if (!recipe.parser) draft.dropPhrases();
   std::string bytes;
-  work_.timed("pack", [&] { bytes = pack(std::move(draft), *analyzerFile_, settings); });
+  work_.timed("pack", [&] {
+    bytes = writeModel(draft, layout ? *layout : cutToSize(draft, *analyzerFile_, settings), *analyzerFile_,
+                       extraSections);
+  });
   return bytes;
 }
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "build/count_space.h"
-#include "build/draft.h"
+#include "build/pack.h"
 #include "build/tensor_stage.h"
 #include "build/wordnet_neighbors.h"
+#include "distil/teachers.h"
 #include "io/model_file.h"
 
 namespace kenning {
@@ -15,6 +16,9 @@ struct BuildInputs {
   Path analyzer;
   std::optional<Path> base;
   std::vector<Path> vectors;
+  std::vector<Path> teachers;  ///< With these, the corpus is one file, and an encoder is trained.
+  std::optional<Path> examples;
+  std::vector<std::string> commonWords;  ///< Commonest first.
   std::optional<Path> wordNet;
   std::vector<std::string> phrases;  ///< To be learned whatever their counts.
   Recipe recipe;
@@ -53,12 +57,15 @@ class Build {
   std::string spaceKey();
   std::optional<OwnedContainer> countSpace(CountKind kind);
   Draft trainDraft();
+  Layout teach(Draft& draft, const PackSettings& settings);
 
   BuildInputs inputs_;
   std::unique_ptr<Engine> base_;
   OwnedContainer analyzerFile_;
   Analyzer analyzer_;
   Corpus corpus_;
+  std::unique_ptr<Teachers> teachers_;
+  std::vector<std::string> examples_;
   WorkFolder work_;
   size_t maxWords_ = 0;
   size_t maxPhrases_ = 0;

@@ -111,13 +111,14 @@ class WordChooser {
     for (Word& word : lexis.words) word.share = std::max(word.share, static_cast<float>(word.count) / total);
   }
 
-  void addVectorFile(const Path& path, size_t maxWords) {
+  /// `forEachWord(visit)` lists words in everyday use, commonest first, until `visit` gives false.
+  void addList(size_t maxWords, const auto& forEachWord) {
     const float trust = lexis.corpusWords == 0 ? 1 : recipe_.words.popularityFromVectors;
     for (Word& word : lexis.words) word.share *= 1 - trust;
     StringMap<uint32_t> usualWord;
     for (const Form& form : lexis.forms) usualWord.emplace(form.text, form.word);
     StringSet seen;
-    readVectorFile(path, lexis.skipped, [&](std::string_view key, std::span<const float>) {
+    forEachWord([&](std::string_view key) {
       const std::string text = foldedKey(key, sources_.analyzer.folding());
       const float share = trust * shareAtRank(seen.size());
       if (text.empty() || text.size() > kLongestOutsideWord || !seen.insert(text).second) return true;
@@ -221,7 +222,8 @@ class WordChooser {
   std::optional<std::string> outsideLemma(const std::string& text) {
     sources_.analyzer.tokenizeWords(text, workspace_, tokens_);
     if (tokens_.size() != 1 || !tokens_[0].isWord()) {
-      ++lexis.skipped["vectors that are not one word"];
+      ++lexis.skipped[sources_.commonWords.empty() ? "vectors that are not one word"
+                                                   : "lines of --words that are not one word"];
       return std::nullopt;
     }
     const std::string lemma = uninflected(usualSpelling(tokens_[0].form), Tag::Noun);
@@ -272,7 +274,15 @@ Lexis chooseWords(const WordSources& sources, const Recipe& recipe, size_t maxWo
         }
       });
   chooser.addCorpus(std::exchange(types, {}));
-  if (sources.vectors) chooser.addVectorFile(*sources.vectors, maxWords);
+  if (!sources.commonWords.empty()) {
+    chooser.addList(maxWords,
+                    [&](const auto& visit) { return std::ranges::all_of(sources.commonWords, visit); });
+  } else if (sources.vectors) {
+    chooser.addList(maxWords, [&](const auto& visit) {
+      readVectorFile(*sources.vectors, lexis.skipped,
+                     [&](std::string_view key, std::span<const float>) { return visit(key); });
+    });
+  }
   chooser.finish(maxWords);
   return std::move(lexis);
 }

@@ -12,7 +12,8 @@ struct WordSources {
   const Analyzer& analyzer;
   const WordNet* wordNet = nullptr;
   const Lexis* base = nullptr;
-  std::optional<Path> vectors;  ///< Its order says what words people use, and it may add some.
+  std::optional<Path> vectors;               ///< Its order says what words people use, and it may add some.
+  std::span<const std::string> commonWords;  ///< These do the same, in its place.
 };
 
 /// Counts the corpus's words, in tables that stay within `memory`, and chooses at most `maxWords`.

@@ -1,14 +1,12 @@
 #include "build/draft.h"
 
-#include "train/tensor_training.h"
+#include "io/strings.h"
 
 namespace kenning {
 namespace {
 
 constexpr size_t kMostLearnedPhrases = 30'000;
 constexpr float kHalfTrustedCount = 25;
-constexpr float kIdiomDistance =
-    0.35F;  // From its composition, at which a phrase's own vector gets its full weight.
 
 Matrix decodeAll(const VectorTable& table, size_t dimensions) {
   Matrix vectors(static_cast<Index>(widthFor(dimensions)), static_cast<Index>(table.size()));
@@ -28,27 +26,24 @@ float appealOf(const Word& word) {
   return (word.tag == Tag::Propn ? 0.4F : 1) / (1 + word.share / 1e-3F);
 }
 
-/// The cosine of each phrase's own vector with what composition gives.
-Vector agreementWithComposition(const Draft& draft, const MatrixView& vectors) {
-  Vector cosines(vectors.cols());
-  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    std::vector<Triple> triples;
-    for (uint32_t i = 0; i < draft.lexis.phrases.size(); ++i) {
-      const Phrase& phrase = draft.lexis.phrases[i].phrase;
-      if (static_cast<size_t>(phrase.type) == type) triples.push_back({phrase.dependent, phrase.head, i});
-    }
-    Matrix composed = gather(draft.wordVectors, triples, &Triple::dependent) +
-                      gather(draft.wordVectors, triples, &Triple::head);
-    normalizeColumns(composed);
-    if (const auto& tensor = draft.tensors[type]) {
-      Matrix byTensor = composeAll(*tensor, draft.wordVectors, triples);
-      normalizeColumns(byTensor);
-      composed += draft.blend.tensor[type] * byTensor;
-    }
-    for (Index i = 0; const Triple& triple : triples)
-      cosines[triple.phrase] = composed.col(i++).normalized().dot(vectors.col(triple.phrase));
+Vector scalesOf(const VectorTable& table, size_t dimensions) {
+  return Eigen::Map<const Vector>(table.scales().data(), static_cast<Index>(dimensions));
+}
+
+EncoderDraft draftOf(const Encoder& encoder, std::vector<Word>& words) {
+  const auto& keys = encoder.rowReader.keys().all();
+  EncoderDraft draft{{keys.begin(), keys.end()},
+                     decodeAll(encoder.keyVectors, encoder.dimensions),
+                     Vector(keys.size()),
+                     scalesOf(encoder.keyVectors, encoder.dimensions),
+                     EncoderWeights(encoder)};
+  for (size_t word = 0; word < words.size(); ++word)
+    words[word].encoderWeight = encoder.rowWeights[word] * Encoder::kWeightUnit;
+  for (size_t key = 0; key < keys.size(); ++key) {
+    draft.keyVectors.col(static_cast<Index>(key)) *= encoder.keyLengths[key] * Encoder::kLengthUnit;
+    draft.keyWeights[static_cast<Index>(key)] = encoder.rowWeights[words.size() + key] * Encoder::kWeightUnit;
   }
-  return cosines;
+  return draft;
 }
 
 }  // namespace
@@ -71,32 +66,74 @@ Draft Draft::fromModel(const Engine& model) {
     lexis.rareWords.emplace_back(word);
   for (uint32_t i = 0; i < model.phrases.size(); ++i)
     lexis.phrases.push_back({model.phrases[i], 0, model.phrases.text(i)});
-  for (uint32_t i = 0; i < model.phrases.learned(); ++i) draft.trusts.push_back(model.phrases.trust(i));
   const size_t dimensions = model.dense.dimensions;
   draft.wordVectors = decodeAll(model.dense.wordVectors, dimensions);
   draft.phraseVectors = decodeAll(model.dense.phraseVectors, dimensions);
-  draft.scales =
-      Eigen::Map<const Vector>(model.dense.wordVectors.scales().data(), static_cast<Index>(dimensions));
+  draft.scales = scalesOf(model.dense.wordVectors, dimensions);
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    if (const auto& tensor = model.dense.tensors[type])
-      draft.tensors[type].emplace(*tensor, static_cast<Index>(dimensions));
+    if (const auto& tensor = model.dense.tensors[type]) draft.tensors[type].emplace(*tensor);
   }
-  draft.blend = model.dense.blend;
+  if (model.encoder) draft.encoder = draftOf(*model.encoder, lexis.words);
+  draft.hasParser = model.analyzer.hasParser();
   std::tie(draft.name, draft.credits, draft.recipe) = std::tie(model.name, model.credits, model.recipe);
   return draft;
 }
 
 void Draft::selectWords(std::span<const uint32_t> kept) {
   std::vector<uint32_t> phrases = lexis.select(kept);
-  std::erase_if(phrases, [this](uint32_t phrase) { return phrase >= trusts.size(); });
-  wordVectors = wordVectors(Eigen::placeholders::all, kept).eval();
+  std::erase_if(phrases, [this](uint32_t phrase) { return phrase >= learnedPhrases(); });
+  if (wordVectors.size() > 0) wordVectors = wordVectors(Eigen::placeholders::all, kept).eval();
   phraseVectors = phraseVectors(Eigen::placeholders::all, phrases).eval();
-  for (size_t i = 0; i < phrases.size(); ++i) trusts[i] = trusts[phrases[i]];
-  trusts.resize(phrases.size());
+}
+
+RowTable Draft::encoderRows() const {
+  if (!encoder) return {};
+  const EncoderDraft& keyed = *encoder;
+  const Index count = wordVectors.cols() + keyed.keyVectors.cols();
+  RowTable rows{Matrix(wordVectors.rows(), count), Vector(count), wordVectors.cols()};
+  rows.vectors << wordVectors, keyed.keyVectors;
+  std::ranges::transform(lexis.words, rows.weights.begin(), &Word::encoderWeight);
+  rows.weights.tail(keyed.keyWeights.size()) = keyed.keyWeights;
+  return rows;
+}
+
+void Draft::dropPhrases() {
+  lexis.phrases.clear();
+  phraseVectors.resize(wordVectors.rows(), 0);
+  tensors = {};
+}
+
+void inheritFromBase(Draft& draft, Draft base) {
+  StringMap<uint32_t> ids;
+  for (const Word& word : draft.lexis.words) ids.emplace(word.text, static_cast<uint32_t>(ids.size()));
+  std::vector<uint32_t> kept;
+  for (uint32_t word = 0; word < base.lexis.words.size(); ++word) {
+    if (ids.contains(base.lexis.words[word].text)) kept.push_back(word);
+  }
+  base.selectWords(kept);
+  draft.lexis.phrases = std::move(base.lexis.phrases);
+  for (ListedPhrase& listed : draft.lexis.phrases) {
+    for (uint32_t* word : {&listed.phrase.dependent, &listed.phrase.head})
+      *word = ids[base.lexis.words[*word].text];
+  }
+  if (!base.encoder) return;
+  for (const Word& word : base.lexis.words) {
+    Word& same = draft.lexis.words[ids[word.text]];
+    std::tie(same.weight, same.encoderWeight) = std::tie(word.weight, word.encoderWeight);
+  }
+  draft.phraseVectors = std::move(base.phraseVectors);
+  draft.scales = std::move(base.scales);
+  draft.tensors = std::move(base.tensors);
+  draft.encoder = std::move(base.encoder);
 }
 
 void Draft::learnPhrases(const MatrixView& vectors) {
-  const Vector cosines = agreementWithComposition(*this, vectors);
+  const auto distanceFromSum = [&](uint32_t i) {
+    const Phrase& phrase = lexis.phrases[i].phrase;
+    return 1 - (wordVectors.col(phrase.dependent) + wordVectors.col(phrase.head))
+                   .normalized()
+                   .dot(vectors.col(i));
+  };
   const auto trustOf = [this](uint32_t i) {
     const float count = evidenceFor(lexis.phrases[i]);
     return count / (count + kHalfTrustedCount);
@@ -109,17 +146,13 @@ void Draft::learnPhrases(const MatrixView& vectors) {
   };
   std::vector<Scored> order;
   for (uint32_t i = 0; i < lexis.phrases.size(); ++i)
-    order.push_back({i, demandFor(i) * trustOf(i) * std::pow(1 - cosines[i], 2.0F)});
+    order.push_back({i, demandFor(i) * trustOf(i) * std::pow(distanceFromSum(i), 2.0F)});
   keepBest(order, order.size());
   const size_t learned = std::min(kMostLearnedPhrases, order.size());
   phraseVectors.resize(vectors.rows(), static_cast<Index>(learned));
-  trusts.clear();
   std::vector<ListedPhrase> phrases;
   for (const auto& [i, usefulness] : order) {
-    if (trusts.size() < learned) {
-      phraseVectors.col(std::ssize(trusts)) = vectors.col(i);
-      trusts.push_back(trustOf(i) * std::min(1.0F, std::pow((1 - cosines[i]) / kIdiomDistance, 2.0F)));
-    }
+    if (phrases.size() < learned) phraseVectors.col(std::ssize(phrases)) = vectors.col(i);
     phrases.push_back(lexis.phrases[i]);
     phrases.back().demand = demandFor(i);
   }

@@ -36,7 +36,7 @@ StringMap<std::span<const float>> rowsOf(const Draft& draft) {
   const auto dimensions = static_cast<size_t>(draft.wordVectors.rows());
   for (size_t i = 0; i < draft.lexis.words.size(); ++i)
     rows.emplace(draft.lexis.words[i].text, std::span(draft.wordVectors.data() + i * dimensions, dimensions));
-  for (size_t i = 0; i < draft.trusts.size(); ++i)
+  for (size_t i = 0; i < draft.learnedPhrases(); ++i)
     rows.emplace(draft.lexis.phrases[i].text,
                  std::span(draft.phraseVectors.data() + i * dimensions, dimensions));
   return rows;

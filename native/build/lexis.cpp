@@ -115,9 +115,11 @@ std::vector<uint32_t> Lexis::select(std::span<const uint32_t> kept) {
     newId[word] = static_cast<uint32_t>(chosen.size());
     chosen.push_back(words[word]);
   }
+  std::vector<std::string> dropped;
   for (size_t word = 0; word < words.size(); ++word) {
-    if (newId[word] == kNone && !words[word].mayBeTypo) rareWords.push_back(words[word].text);
+    if (newId[word] == kNone && !words[word].mayBeTypo) dropped.push_back(words[word].text);
   }
+  rareWords.insert(rareWords.begin(), dropped.begin(), dropped.end());
   words = std::move(chosen);
   for (Form& form : forms) form.word = newId[form.word];
   std::erase_if(forms, [](const Form& form) { return form.word == kNone; });

@@ -17,6 +17,7 @@ struct Word {
   Tag tag = Tag::X;  ///< Its usual one.
   uint8_t flags = 0;
   float weight = 1;
+  float encoderWeight = 0;
   bool mayBeTypo = false;  ///< Neither a name nor in the dictionary.
 
   [[nodiscard]] bool isPhrasal() const {
@@ -42,7 +43,7 @@ struct ListedPhrase {
 struct Lexis {
   std::vector<Word> words;             ///< Most useful first.
   std::vector<Form> forms;             ///< Commonest first.
-  std::vector<std::string> rareWords;  ///< Real words that are not among `words`.
+  std::vector<std::string> rareWords;  ///< Real words that are not among `words`, the commonest first.
   std::vector<ListedPhrase> phrases;   ///< Commonest first.
   uint64_t corpusWords = 0;
   bool hasAnchors = false;

@@ -2,24 +2,31 @@
 #pragma once
 
 #include "build/draft.h"
+#include "train/quantize.h"
 
 namespace kenning {
 
 struct PackSettings {
-  uint64_t size = 0;              ///< The most bytes, not counting `extraSections`.
+  uint64_t size = 0;              ///< The most bytes, not counting sparse spaces.
   std::vector<std::string> keep;  ///< Texts whose words must stay.
   size_t leadingWords = 0;        ///< So many of the first words must stay, in place.
-  std::vector<Container::Section> extraSections;
 };
 
-/// Chooses the dimensions, the words and phrases, and the bits for each word. `analyzerFile` supplies the
-/// analyzer.
-std::string pack(Draft draft, const Container& analyzerFile, const PackSettings& settings);
+/// How many bits each stored vector gets.
+struct Layout {
+  TierSizes words{}, phrases{}, keys{};
+};
+
+/// Chooses the dimensions, the words, keys and phrases, and their bits. `analyzerFile` supplies the analyzer.
+Layout cutToSize(Draft& draft, const Container& analyzerFile, const PackSettings& settings);
+
+std::string writeModel(const Draft& draft, const Layout& layout, const Container& analyzerFile,
+                       std::span<const Container::Section> extraSections = {});
 
 /// A model's size without its sparse spaces.
 uint64_t denseBytes(const Container& model);
 
 /// Refuses a size that leaves no room beside the analyzer.
-void requireRoom(uint64_t size, const Container& analyzerFile);
+void requireRoom(uint64_t size, const Container& analyzerFile, bool withParser);
 
 }  // namespace kenning

@@ -20,6 +20,7 @@ constexpr size_t kLongestKey = 100;
 struct Range {
   double lowest = 0;
   double highest = UINT32_MAX;
+  double multiple = 0;
 };
 
 using Choices = std::vector<std::string_view>;
@@ -45,13 +46,43 @@ void forEachCountSetting(auto& space, const std::string& table, const char* reac
   }
 }
 
+void forEachEncoderSetting(auto& encoder, auto&& visit) {
+  constexpr Range kWidth{kWidthMultiple, Encoder::kMaxWidth, kWidthMultiple};
+  constexpr Range kShare{0, 1};
+  visit("encoder.dimensions", encoder.dimensions,
+        Range{VectorTable::kOneBitMultiple, kMaxDimensions, VectorTable::kOneBitMultiple});
+  visit("encoder.state", encoder.state, kWidth);
+  visit("encoder.rank", encoder.rank, kWidth);
+  visit("encoder.layers", encoder.layers, Range{0, Encoder::kMaxLayers});
+  visit("encoder.pieces", encoder.pieces, Range{0, 1e6});
+  visit("encoder.pairs", encoder.pairs, Range{0, 1e6});
+  visit("encoder.forms", encoder.forms, Range{0, 1e6});
+  visit("encoder.teacher_weights", encoder.teacherWeights, Range{1e-3, 100});
+  visit("encoder.base_share", encoder.baseShare, kShare);
+  visit("encoder.whitening", encoder.whitening, kShare);
+  visit("encoder.letters_in_target", encoder.lettersInTarget, Range{0, 10});
+  visit("encoder.digits_in_target", encoder.digitsInTarget, Range{0, 10});
+  visit("encoder.tensor_dimensions", encoder.tensorDimensions, kWidth);
+  visit("encoder.epochs", encoder.epochs, Range{0, 10'000});
+  visit("encoder.batch", encoder.batch, Range{1, 1e5});
+  visit("encoder.rate", encoder.rate, kShare);
+  visit("encoder.row_rate", encoder.rowRate, Range{0, 10});
+  visit("encoder.row_memory", encoder.rowMemory, kShare);
+  visit("encoder.rounding", encoder.rounding, kShare);
+  visit("encoder.contrast_share", encoder.contrastShare, Range{0, 10});
+  visit("encoder.contrast_weight", encoder.contrastWeight, Range{0, 100});
+  visit("encoder.contrast_gap", encoder.contrastGap, Range{0, 0.5});
+  visit("encoder.pair_share", encoder.pairShare, Range{0, 10});
+  visit("encoder.pair_weight", encoder.pairWeight, Range{0, 100});
+}
+
 void forEachSetting(auto& recipe, auto&& visit) {
   constexpr Range kWeight{0, 100};
-  constexpr Range kAngle{0, 1.57};
   visit("name", recipe.name, Range{});
   visit("credits", recipe.credits, Range{});
   visit("seed", recipe.seed, Range{});
   visit("size", recipe.size, Range{});
+  visit("parser", recipe.parser, Range{});
   visit("words.max", recipe.words.max, Range{1, Cooccurrence::kMaxWords});
   visit("words.min_count", recipe.words.minCount, Range{1});
   visit("words.min_corpus", recipe.words.minCorpus, Range{});
@@ -98,16 +129,10 @@ void forEachSetting(auto& recipe, auto&& visit) {
   visit("tensors.frequency_power", recipe.tensors.frequencyPower, Range{0, 1});
   visit("weights.rarity", recipe.weights.rarity, Range{1e-9, 1e9});
   visit("weights.function_words", recipe.weights.functionWords, Range{0, 1});
-  for (size_t type = 0; type < kPhraseTypeCount; ++type) {
-    visit(fmt::format("blend.tensor.{}", kPhraseShapes[type].name), recipe.blend.tensor[type], kWeight);
-    visit(fmt::format("blend.role_angle.{}", kPhraseShapes[type].name), recipe.blend.roleAngle[type], kAngle);
-  }
-  visit("blend.observed", recipe.blend.observed, kWeight);
-  visit("blend.unknown_weight", recipe.blend.unknownWeight, Range{0.01, 100});
-  visit("blend.negation_angle", recipe.blend.negationAngle, kAngle);
-  visit("blend.particle_angle", recipe.blend.particleAngle, kAngle);
-  visit("blend.preposition_angle", recipe.blend.prepositionAngle, kAngle);
+  forEachEncoderSetting(recipe.encoder, visit);
   visit("base.shift", recipe.base.shift, Range{0, 1});
+  visit("base.fixed_words", recipe.base.fixedWords, Range{});
+  visit("base.count_spaces", recipe.base.countSpaces, Range{});
   forEachCountSetting(recipe.apt, "apt", ".order", Cooccurrence::kMaxOrder, visit);
   forEachCountSetting(recipe.window, "window", ".width", 20, visit);
 }
@@ -128,6 +153,8 @@ void read(const toml::node& node, Value& value, const Range& range) {
       expected(fmt::format("a {}number from {} to {}", std::is_integral_v<Value> ? "whole " : "",
                            range.lowest, range.highest));
     }
+    if (range.multiple > 0 && std::fmod(number, range.multiple) != 0)
+      expected(fmt::format("a multiple of {}", range.multiple));
     value = static_cast<Value>(number);
   } else {
     if (!node.is_array()) expected("a list in square brackets");
@@ -176,6 +203,8 @@ size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 void applySetting(Recipe& recipe, const std::string& key, const toml::node& node) {
+  if (key.starts_with("blend."))
+    throw Error(errors::kBadInput, "the blend settings are no longer used. Remove them");
   const std::string_view start = std::string_view(key).substr(0, kLongestKey);
   std::string nearest;
   forEachSetting(recipe, [&](const std::string& name, auto& value, const auto& rule) {

@@ -7,6 +7,7 @@
 #include "dense/dense_space.h"
 #include "io/files.h"
 #include "sparse/sparse_space.h"
+#include "train/encoder_training.h"
 #include "train/skip_gram.h"
 #include "train/tensor_training.h"
 
@@ -35,6 +36,7 @@ struct Recipe {
   std::string credits;
   uint32_t seed = 1;
   std::string size;  ///< Empty for 5 MB, or a quarter more than a base model.
+  bool parser = true;
 
   struct {
     uint32_t max = 100'000;
@@ -88,16 +90,23 @@ struct Recipe {
     float functionWords = 0.5F;
   } weights;
 
-  Blend blend{.tensor = {0.5F, 0.5F, 0.5F, 0.5F, 0.3F, 0.3F},
-              .observed = 3,
-              .unknownWeight = 1,
-              .negationAngle = 0.7F,
-              .particleAngle = 0.5F,
-              .prepositionAngle = 0.1F,
-              .roleAngle = {0, 0.3F, 0, 0.5F, 0, 0}};
+  struct : EncoderShape, EncoderTrainingSettings {
+    std::vector<float> teacherWeights;  ///< For each --teacher file.
+    float baseShare = 0.3F;
+    float whitening = 0.4F;
+    float lettersInTarget = 0.6F;
+    float digitsInTarget = 0.6F;
+    uint32_t tensorDimensions = 64;
+    uint32_t pieces = 4000;
+    uint32_t pairs = 4000;
+    uint32_t forms = 1500;
+    float contrastGap = 0.25F;
+  } encoder;
 
   struct {
     float shift = 0.9F;
+    uint32_t fixedWords = 0;
+    bool countSpaces = false;
   } base;
 
   CountRecipe apt{.shift = 5};

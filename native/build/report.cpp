@@ -34,10 +34,10 @@ std::string phraseReport(const Lexis& lexis, const TrainedTensors& tensors, cons
     const auto& [weights, fit, sum] = tensors[type];
     report += fmt::format("  {:<16}{:>7}{:>8}   ", kPhraseShapes[type].name,
                           std::ranges::count_if(lexis.phrases, isOfType, &ListedPhrase::phrase), kept);
-    report += weights ? fmt::format("{:.3f} ({:.3f})           {:.3f} ({:.3f})\n", fit.cosine, sum.cosine,
-                                    fit.reciprocalRank, sum.reciprocalRank)
-                      : (model.dense.tensors[type] ? "the base model's tensor\n"
-                                                   : "too few for a tensor: uses the sum\n");
+    report += weights
+                  ? fmt::format("{:.3f} ({:.3f})           {:.3f} ({:.3f})\n", fit.cosine, sum.cosine,
+                                fit.reciprocalRank, sum.reciprocalRank)
+                  : (model.dense.tensors[type] ? "has a tensor\n" : "too few for a tensor: uses the sum\n");
   }
   return report;
 }
@@ -100,7 +100,7 @@ std::string lossReport(const Engine& original, const Engine& packed) {
                         original.phrases.learned() - packed.phrases.learned(), original.phrases.learned(),
                         original.dense.dimensions - packed.dense.dimensions, original.dense.dimensions);
   if (original.info().methods != packed.info().methods)
-    report += "  the sparse spaces, and with them explain\n";
+    report += "  the sparse spaces, and with them their methods\n";
   return report;
 }
 

@@ -17,10 +17,12 @@ std::string listOfTexts(const Lexis& lexis) {
 }
 
 void addBuild(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("build", "Train a model from text, or import other tools' vectors");
+  CLI::App& command = *app.add_subcommand(
+      "build", "Train a model from text, distil an embedding model, or import word vectors");
   command.footer(
       "Examples:\n  kenning build tickets/ --base en -o tickets.kenning\n"
       "  kenning build enwiki-latest-pages-articles.xml.bz2 -o wiki.kenning\n"
+      "  kenning build texts.txt --teacher vectors.npy -o distilled.kenning\n"
       "  kenning build --vectors glove.6B.100d.txt -o glove.kenning\n\n"
       "After an interruption, run the same command again and it resumes.");
   const auto options = std::make_shared<BuildOptions>(command);
@@ -64,15 +66,18 @@ void addPack(CLI::App& app) {
     PackSettings settings;
     settings.size = parseByteSize(options->size);
     if (options->keep) settings.keep = readLines(*options->keep);
-    const Engine packed(original->bytes.size() <= settings.size
-                            ? original->bytes
-                            : pack(Draft::fromModel(*original), original->file, settings));
+    const auto pack = [&] {
+      Draft draft = Draft::fromModel(*original);
+      const Layout layout = cutToSize(draft, original->file, settings);
+      return writeModel(draft, layout, original->file);
+    };
+    const Engine packed(original->bytes.size() <= settings.size ? original->bytes : pack());
     writeFile(options->output, packed.bytes);
     fmt::print("{}{}", lossReport(*original, packed), sizeReport(packed));
     const auto unknown = std::ranges::count_if(settings.keep, [&](const std::string& text) {
-      Reading reading;
-      packed.reader.readWords(text, reading);
-      return reading.hasUnknownWord();
+      Scratch scratch;
+      packed.readTerms(text, {}, scratch);
+      return hasUnknownWord(scratch.terms);
     });
     if (unknown > 0)
       fmt::print("{} lines of --keep have a word that the original model lacks too\n", unknown);
@@ -91,7 +96,8 @@ void addExport(CLI::App& app) {
       "Examples:\n  kenning export -o vectors.txt\n"
       "  kenning export --format projector -o vectors.tsv    (also writes vectors.labels.tsv)\n"
       "  kenning export -m en-full --format apt -o apt.tsv");
-  command.add_option("-m,--model", options->model, "A model file, en or en-full")->capture_default_str();
+  command.add_option("-m,--model", options->model, "A model file, en, en-mini or en-full")
+      ->capture_default_str();
   command.add_option("-o,--output", options->output, "The file to write")->required();
   command.add_option("--format", options->format)
       ->check(CLI::IsMember(std::vector<std::string>(kExportFormats.begin(), kExportFormats.end())))

@@ -33,13 +33,28 @@ BuildOptions::BuildOptions(CLI::App& command) {
                      "The JSON field or table column that holds the text (default: text)");
   CLI::Option* base = command.add_option("--base", inputs_.base,
                                          "Adapt this model, such as en, instead of training from nothing");
+  CLI::Option* vectors = command
+                             .add_option("--vectors", inputs_.vectors,
+                                         "word2vec, GloVe or fastText vectors to use too; may be repeated")
+                             ->allow_extra_args(false)
+                             ->excludes(base);
+  CLI::Option* teacher =
+      command
+          .add_option(
+              "--teacher", inputs_.teachers,
+              "An embedding model's vector for each text, as .npy, to train an encoder on; may be repeated")
+          ->allow_extra_args(false)
+          ->excludes(vectors);
   command
-      .add_option("--vectors", inputs_.vectors,
-                  "word2vec, GloVe or fastText vectors to use too; may be repeated")
-      ->allow_extra_args(false)
-      ->excludes(base);
+      .add_option("--examples", inputs_.examples,
+                  "With --teacher: a table of pairs of texts that mean the same")
+      ->needs(teacher);
+  command
+      .add_option("--words", commonWords_,
+                  "With --teacher: words in everyday use, commonest first, one a line")
+      ->needs(teacher);
   command.add_option("--wordnet", inputs_.wordNet,
-                     "WordNet's database folder, for inference and spelling variants");
+                     "WordNet's database folder, for inference, opposites and spelling variants");
   command.add_option("--phrases", phrases_, "Phrases to learn whatever their counts, one a line");
   command
       .add_option("--analyzer", inputs_.analyzer, "From train-analyzer (default: the bundled English one)")
@@ -62,6 +77,10 @@ BuildOptions::BuildOptions(CLI::App& command) {
 BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
   BuildInputs inputs = inputs_;
   if (inputs.corpus.empty() && inputs.vectors.empty()) throw CLI::RequiredError("A corpus or --vectors");
+  if (!inputs.teachers.empty() &&
+      (inputs.corpus.size() != 1 || !std::filesystem::is_regular_file(inputs.corpus[0])))
+    throw CLI::ValidationError("--teacher needs the texts in one file, in the order of its rows");
+  if (commonWords_) inputs.commonWords = readLines(*commonWords_);
   for (const Path& path : recipes_) inputs.recipe.apply(readFile(path, kMaxRecipeBytes), path.string());
   for (const std::string& setting : settings_) inputs.recipe.apply(asToml(setting), "--set");
   inputs.recipe.size = size_.value_or(inputs.recipe.size);
@@ -70,7 +89,11 @@ BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
   if (phrases_) inputs.phrases = readLines(*phrases_);
   if (inputs.base) inputs.base = modelPath(*inputs.base);
   if (inputs.analyzer.empty()) inputs.analyzer = bundledFile("en.analyzer");
-  for (const auto& files : {inputs.corpus, inputs.vectors, {inputs.analyzer, phrases_.value_or("")}})
+  for (const auto& files :
+       {inputs.corpus,
+        inputs.vectors,
+        inputs.teachers,
+        {inputs.analyzer, phrases_.value_or(""), commonWords_.value_or(""), inputs.examples.value_or("")}})
     refuseToReplace(output, files);
   if (product != Product::Model) refuseToReplace(output, {inputs.base.value_or("")});
   if (product != Product::Recipe) refuseToReplace(output, recipes_);

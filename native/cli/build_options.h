@@ -22,6 +22,7 @@ class BuildOptions {
   std::vector<Path> recipes_;
   std::vector<std::string> settings_;
   std::optional<Path> phrases_;
+  std::optional<Path> commonWords_;
   std::optional<std::string> size_;
   std::optional<uint32_t> seed_;
   std::string memory_ = "4GB";

@@ -19,7 +19,7 @@ int runProgram(CLI::App& app, int argc, char** argv);
 /// A file that ships with the program: beside an installed one, or else in the source tree's models folder.
 Path bundledFile(std::string_view name);
 
-/// The bundled model for "en" or "en-full", and otherwise the path itself.
+/// The bundled model for "en", "en-mini" or "en-full", and otherwise the path itself.
 Path modelPath(const Path& name);
 
 /// The file's lines that are not blank.

@@ -52,7 +52,7 @@ Similarity outsideSimilarity(const Path& path, const Benchmark& benchmark) {
 
 Json reportOn(const Benchmark& benchmark, const Similarity& similarity, const Engine* model,
               const EvalOptions& options) {
-  Json report{{"set", benchmark.name}, {"items", benchmark.pairs.size() + benchmark.questions.size()}};
+  Json report{{"set", benchmark.name}, {"items", benchmark.items()}};
   if (model != nullptr) {
     const Coverage coverage = coverageOf(benchmark, *model);
     report["coverage"] = coverage.known;
@@ -116,13 +116,15 @@ void runEval(const EvalOptions& options, const QueryOptions& query) {
 }
 
 void addEval(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("eval", "Compare a model's scores with people's ratings");
+  CLI::App& command =
+      *app.add_subcommand("eval", "Measure a model on people's ratings, or on a job such as search");
   command.footer(
       "Examples:\n  kenning eval ml2010.txt SimLex-999.txt\n  kenning eval my-pairs.csv --method tim --worst "
       "10");
   const auto options = std::make_shared<EvalOptions>();
   command
-      .add_option("files", options->files, "Public sets as published, or tables of two phrases and a rating")
+      .add_option("files", options->files,
+                  "Public sets as published, job sets, or tables of two phrases and a rating")
       ->required();
   const auto query = std::make_shared<QueryOptions>(command);
   command.add_flag("--given-types", options->givenTypes,

@@ -25,7 +25,7 @@ void addNeighbors(CLI::App& app) {
 
 void addExplain(CLI::App& app) {
   CLI::App& command =
-      *app.add_subcommand("explain", "List the features that two phrases share, or one phrase's own");
+      *app.add_subcommand("explain", "Split a score among pairs of words, or a sparse method's features");
   command.footer("Example:\n  kenning explain \"small house\" \"little cottage\"");
   const auto texts = std::make_shared<std::vector<std::string>>();
   const auto limit = std::make_shared<size_t>(20);
@@ -36,13 +36,18 @@ void addExplain(CLI::App& app) {
   const auto query = std::make_shared<QueryOptions>(command);
   command.callback([=] {
     const auto second = texts->size() == 2 ? std::optional<std::string_view>(texts->back()) : std::nullopt;
-    const Explanation explanation = query->load(true).explain(texts->front(), second, *limit, query->options);
+    const Explanation explanation = query->load().explain(texts->front(), second, *limit, query->options);
     if (query->json) {
       print(jsonLine(toJson(explanation)));
       return;
     }
     print(fmt::format("{:.4f}\tscore\n", explanation.score));
     for (const Feature& feature : explanation.features) {
+      if (!feature.words.empty()) {
+        print(fmt::format("{:.4f}\t{}\n", feature.share,
+                          fmt::join(std::views::transform(feature.words, textCell), "\t")));
+        continue;
+      }
       print(fmt::format(
           "{:.4f}\t{}\t{}\t{}\n", feature.share, textCell(feature.description),
           textCell(feature.path + ":" + feature.word),
@@ -57,7 +62,8 @@ void addInfo(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("info", "Describe a model");
   command.footer("Examples:\n  kenning info my.kenning\n  kenning info en --recipe");
   const auto model = std::make_shared<Path>("en");
-  command.add_option("model,-m,--model", *model, "A model file, en or en-full")->capture_default_str();
+  command.add_option("model,-m,--model", *model, "A model file, en, en-mini or en-full")
+      ->capture_default_str();
   CLI::Option* json = command.add_flag("--json", "Print JSON");
   const CLI::Option* recipe =
       command.add_flag("--recipe", "Print every setting that it was built with")->excludes(json);

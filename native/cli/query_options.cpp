@@ -7,7 +7,7 @@ namespace kenning {
 
 QueryOptions::QueryOptions(CLI::App& command) {
   command.add_option("-m,--model", model,
-                     "A model file, en or en-full (default: a bundled one that has the method)");
+                     "A model file, en, en-mini or en-full (default: a bundled one that has the method)");
   command.add_option("--method", options.method,
                      "auto (default), tim, add, multiply, observed, apt-union, apt-intersection, window-add "
                      "or window-multiply");
@@ -23,11 +23,11 @@ QueryOptions::QueryOptions(CLI::App& command) {
   command.add_flag("--json", json, "Print JSON");
 }
 
-Path QueryOptions::modelFile(bool needsSparse) const {
-  needsSparse = needsSparse || options.method.starts_with("apt-") || options.method.starts_with("window-");
+Path QueryOptions::modelFile() const {
+  const bool needsSparse = options.method.starts_with("apt-") || options.method.starts_with("window-");
   return modelPath(model.value_or(needsSparse ? "en-full" : "en"));
 }
 
-Model QueryOptions::load(bool needsSparse) const { return loadModel(modelFile(needsSparse)); }
+Model QueryOptions::load() const { return loadModel(modelFile()); }
 
 }  // namespace kenning

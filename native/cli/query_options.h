@@ -12,8 +12,8 @@ struct QueryOptions {
   explicit QueryOptions(CLI::App& command);
 
   /// By default en, or en-full if the method is sparse.
-  [[nodiscard]] Path modelFile(bool needsSparse = false) const;
-  [[nodiscard]] Model load(bool needsSparse = false) const;
+  [[nodiscard]] Path modelFile() const;
+  [[nodiscard]] Model load() const;
 
   std::optional<Path> model;
   Options options;

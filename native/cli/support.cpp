@@ -20,7 +20,8 @@ Path bundledFile(std::string_view name) {
 }
 
 Path modelPath(const Path& name) {
-  const bool bundled = (name == "en" || name == "en-full") && !std::filesystem::is_regular_file(name);
+  const bool bundled =
+      (name == "en" || name == "en-mini" || name == "en-full") && !std::filesystem::is_regular_file(name);
   return bundled ? bundledFile(name.string() + ".kenning") : name;
 }
 

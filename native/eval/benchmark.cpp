@@ -6,12 +6,19 @@
 #include <nlohmann/json.hpp>
 
 #include "eval/pair_table.h"
+#include "format/string_table.h"
 #include "io/strings.h"
 
 namespace kenning {
 namespace {
 
 constexpr size_t kExamplesPerIntent = 5;
+constexpr size_t kPlacesOfSearch = 10;
+
+/// Routing and grouping compare every example with every other.
+constexpr size_t kMaxExamples = 10'000;
+
+using Json = nlohmann::json;
 
 /// MEN and others write "sun-n" for the noun.
 bool hasTag(std::string_view word) {
@@ -31,7 +38,7 @@ class BenchmarkReader {
   Benchmark read() && {
     const std::string_view start = trim(input_.peek(256).substr(0, 256));
     if (start.starts_with('{')) {
-      readIntents();
+      readJson();
     } else if (start.starts_with("OBJ ") || start.starts_with("SBJ ")) {
       readRelativeClauses();
     } else if (start.starts_with("#word\tWord1_mean")) {
@@ -39,7 +46,7 @@ class BenchmarkReader {
     } else {
       readTable();
     }
-    if (benchmark_.pairs.size() < 2 && benchmark_.questions.empty())
+    if (benchmark_.pairs.size() < 2 && benchmark_.items() == benchmark_.pairs.size())
       input_.fail("found fewer than two rated pairs");
     return std::move(benchmark_);
   }
@@ -152,18 +159,73 @@ class BenchmarkReader {
       benchmark_.questions.push_back({term, term, 0, benchmark_.candidates.size()});
   }
 
-  /// CLINC150: each validation query goes to the nearest of the first few training examples of each intent.
-  void readIntents() {
-    using Examples = std::vector<std::pair<std::string, std::string>>;
-    Examples training;
-    Examples queries;
+  void readJson() {
     try {
-      const auto document = nlohmann::json::parse(input_.peek(Input::kMaxLineBytes));
-      document.at("train").get_to(training);
-      document.at("val").get_to(queries);
-    } catch (const nlohmann::json::exception&) {
-      input_.fail(R"(expected JSON like CLINC150's, with [text, intent] pairs in "train" and "val")");
+      const Json document = Json::parse(input_.peek(Input::kMaxLineBytes));
+      document.contains("kind") ? readJob(document) : readIntents(document);
+    } catch (const Json::exception& error) {
+      input_.fail(fmt::format(
+          R"(expected a job set with a "kind", or JSON like CLINC150's with [text, intent] pairs in "train" and "val": {:.200})",
+          error.what()));
     }
+  }
+
+  void readJob(const Json& job) {
+    const auto listed = [&job](const char* name) -> const auto& {
+      return job.at(name).get_ref<const Json::array_t&>();
+    };
+    const std::string kind = job.at("kind");
+    if (kind == "search" || kind == "match") {
+      benchmark_.places = kind == "search" ? kPlacesOfSearch : 1;
+      for (const Json& text : listed("texts")) benchmark_.candidates.push_back({idOf(text), 0});
+      for (const Json& query : listed("queries")) {
+        benchmark_.searches.push_back({idOf(query.at("text")), query.at("right")});
+        for (const uint32_t right : benchmark_.searches.back().right)
+          requirePosition(right, benchmark_.candidates.size());
+      }
+    } else if (kind == "route" || kind == "group") {
+      readLabelled(listed(kind == "route" ? "examples" : "texts"),
+                   kind == "route" ? listed("tests") : std::span<const Json>());
+    } else if (kind == "rate") {
+      for (const Json& pair : listed("pairs"))
+        benchmark_.pairs.push_back({idOf(pair.at(0)), idOf(pair.at(1)), {pair.at(2).get<double>()}});
+    } else if (kind == "choose") {
+      for (const Json& question : listed("questions")) {
+        const std::vector<std::string> options = question.at("options");
+        benchmark_.questions.push_back(
+            {idOf(question.at("text")), question.at("right"), benchmark_.candidates.size(), options.size()});
+        requirePosition(benchmark_.questions.back().label, options.size());
+        for (uint32_t i = 0; i < options.size(); ++i) benchmark_.candidates.push_back({idOf(options[i]), i});
+      }
+    } else {
+      input_.fail("a job set's kind must be search, match, route, group, rate or choose");
+    }
+  }
+
+  void requirePosition(uint32_t position, size_t count) const {
+    if (position >= count)
+      input_.fail(fmt::format("a right answer is number {}, counting from 0, of only {}", position, count));
+  }
+
+  void readLabelled(std::span<const Json> examples, std::span<const Json> tests) {
+    if (examples.empty() || examples.size() > kMaxExamples)
+      input_.fail(fmt::format("expected from 1 to {} labelled texts", kMaxExamples));
+    StringSet labels;
+    const auto labelled = [&](const Json& item, bool mayBeNone) {
+      const Json& label = item.at("label");
+      return Benchmark::Candidate{idOf(item.at("text")), mayBeNone && label.is_null()
+                                                             ? kNone
+                                                             : intern(labels, label.get<std::string>())};
+    };
+    for (const Json& example : examples) benchmark_.examples.push_back(labelled(example, false));
+    for (const Json& test : tests) benchmark_.tests.push_back(labelled(test, true));
+  }
+
+  /// CLINC150: each validation query goes to the nearest of the first few training examples of each intent.
+  void readIntents(const Json& document) {
+    using Examples = std::vector<std::pair<std::string, std::string>>;
+    auto training = document.at("train").get<Examples>();
+    const auto queries = document.at("val").get<Examples>();
     StringMap<size_t> seen;
     std::erase_if(training, [&](const auto& example) { return ++seen[example.second] > kExamplesPerIntent; });
     if (training.empty()) return;

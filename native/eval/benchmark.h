@@ -1,4 +1,4 @@
-// Public evaluation sets, read as their authors publish them.
+// Public evaluation sets, read as their authors publish them, and job sets (see docs/command-line.md).
 #pragma once
 
 #include <optional>
@@ -33,12 +33,26 @@ struct Benchmark {
     size_t first, count;
   };
 
+  /// A text, and the positions among `candidates` of those that it should find.
+  struct Search {
+    uint32_t text;
+    std::vector<uint32_t> right;
+  };
+
   std::string name;
   std::vector<Text> texts;
   std::vector<Pair> pairs;
   std::vector<Candidate> candidates;
   std::vector<Question> questions;
   bool ranksAll = false;  ///< Whether questions are scored by average precision, and not by the top answer.
+  std::vector<Search> searches;
+  size_t places = 1;                ///< How many of a search's results count.
+  std::vector<Candidate> examples;  ///< Labelled texts to route by or, if there are no tests, to group.
+  std::vector<Candidate> tests;     ///< Their label is `kNone` if no route is right.
+
+  [[nodiscard]] size_t items() const {
+    return pairs.size() + questions.size() + searches.size() + (tests.empty() ? examples : tests).size();
+  }
 };
 
 /// Which of Mitchell and Lapata's participants count.

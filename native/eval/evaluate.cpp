@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "eval/job_measures.h"
 #include "io/parallel.h"
 
 namespace kenning {
@@ -38,19 +39,34 @@ double scoreQuestion(const Benchmark& benchmark, const Benchmark::Question& ques
   return meanOf(precisions);
 }
 
-Measure evaluateQuestions(const Benchmark& benchmark, const Similarity& similarity, size_t resamples) {
-  std::vector<double> scores;
-  Group all;
-  for (const Benchmark::Question& question : benchmark.questions) {
-    all.push_back(scores.size());
-    scores.push_back(scoreQuestion(benchmark, question, similarity));
-  }
+Measure meanMeasure(const char* name, const std::vector<double>& scores, size_t resamples) {
+  Group all(scores.size());
+  std::iota(all.begin(), all.end(), 0);
   const auto mean = [&](std::span<const size_t> sample) {
     return std::transform_reduce(sample.begin(), sample.end(), 0.0, std::plus(),
                                  [&](size_t i) { return scores[i]; }) /
            static_cast<double>(sample.size());
   };
-  return {"all", benchmark.ranksAll ? "map" : "accuracy", bootstrap({&all, 1}, resamples, mean)};
+  return {"all", name, bootstrap({&all, 1}, resamples, mean)};
+}
+
+/// For a set that is not of rated pairs.
+Measure evaluateTask(const Benchmark& benchmark, const Similarity& similarity, size_t resamples) {
+  if (!benchmark.searches.empty())
+    return meanMeasure(benchmark.places > 1 ? "mrr" : "accuracy", scoreSearches(benchmark, similarity),
+                       resamples);
+  if (!benchmark.tests.empty())
+    return meanMeasure("accuracy", scoreRouting(benchmark, similarity), resamples);
+  if (!benchmark.examples.empty()) {
+    const auto labels = std::views::transform(benchmark.examples, &Benchmark::Candidate::label);
+    const double value = normalizedMutualInformation(groupExamples(benchmark, similarity),
+                                                     std::vector(labels.begin(), labels.end()));
+    return {"all", "nmi", {value, value, value}};  // Resampling would raise it, so it has no interval.
+  }
+  std::vector<double> scores;
+  for (const Benchmark::Question& question : benchmark.questions)
+    scores.push_back(scoreQuestion(benchmark, question, similarity));
+  return meanMeasure(benchmark.ranksAll ? "map" : "accuracy", scores, resamples);
 }
 
 }  // namespace
@@ -84,7 +100,7 @@ Similarity similarityOf(const Benchmark& benchmark, const Engine& model, Query q
 }
 
 std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& similarity, size_t resamples) {
-  if (!benchmark.questions.empty()) return {evaluateQuestions(benchmark, similarity, resamples)};
+  if (benchmark.pairs.empty()) return {evaluateTask(benchmark, similarity, resamples)};
   std::vector<double> scores;
   for (const Benchmark::Pair& pair : benchmark.pairs) scores.push_back(similarity(pair.a, pair.b));
   const auto correlation = [&](auto* correlate, bool pooled) -> Statistic {
@@ -132,15 +148,17 @@ double valueOf(const std::vector<Measure>& measures, std::string_view group, std
 }
 
 Coverage coverageOf(const Benchmark& benchmark, const Engine& model) {
-  Reading reading;
+  Scratch scratch;
+  Reading& reading = scratch.reading;
   std::vector<double> known;
   std::vector<double> rightTypes;
   for (const auto& [text, type] : benchmark.texts) {
+    model.readTerms(text, {}, scratch);
+    known.push_back(hasUnknownWord(scratch.terms) ? 0 : 1);
+    if (!type || !model.analyzer.hasParser()) continue;
     model.reader.readTree(text, {}, reading);
-    known.push_back(reading.hasUnknownWord() ? 0 : 1);
-    if (type)
-      rightTypes.push_back(
-          reading.tokens.size() == 2 && (reading.typeAt(shapeOf(*type).headFirst ? 1 : 0) == type) ? 1 : 0);
+    rightTypes.push_back(
+        reading.tokens.size() == 2 && (reading.typeAt(shapeOf(*type).headFirst ? 1 : 0) == type) ? 1 : 0);
   }
   return {meanOf(known), rightTypes.empty() ? std::nullopt : std::optional(meanOf(rightTypes))};
 }

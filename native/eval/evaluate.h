@@ -21,8 +21,8 @@ Similarity similarityOf(const Benchmark& benchmark, const Engine& model, Query q
 
 struct Measure {
   std::string group;  ///< "all", or a phrase type.
-  std::string
-      name;  ///< "spearman" (against each pair's mean rating), "pooled", "pearson", "accuracy" or "map".
+  /// "spearman" (against each pair's mean rating), "pooled", "pearson", "accuracy", "map", "mrr" or "nmi".
+  std::string name;
   Estimate estimate;
 };
 

@@ -8,7 +8,8 @@ TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings
                        std::span<const Benchmark> benchmarks)
     : typed_(kind == CountKind::Typed),
       vocabulary_(build.lexis(), build.analyzer().lemmatizer()),
-      reader_(build.analyzer(), *vocabulary_, {}) {
+      speller_(*vocabulary_, build.analyzer().lexicon(), {}),
+      reader_(build.analyzer(), *vocabulary_, speller_) {
   std::vector<bool> wanted(vocabulary_->size());
   Reading reading;
   for (const Benchmark& benchmark : benchmarks) {

@@ -23,6 +23,7 @@ class TrialSpace {
  private:
   bool typed_;
   OwnedVocabulary vocabulary_;
+  Speller speller_;
   Reader reader_;
   std::unique_ptr<OwnedContainer> file_;
   std::unique_ptr<SparseSpace> space_;

@@ -23,6 +23,12 @@ export async function coldStart(name, read) {
   return timeOf(async () => (await systems[name](read)).similarity('win battle', 'fight war'));
 }
 
+/** The texts' vectors, as 32-bit floats in Base64, which leaves a page quickly. */
+export async function vectorsOf(name, read, texts) {
+  const vectors = await (await systems[name](read)).embedAll(texts);
+  return new Uint8Array(await new Blob(vectors).arrayBuffer()).toBase64();
+}
+
 export async function embedding(read, phrases, sentences) {
   const [model, minilm, sum] = [await systems.kenning(), await systems.minilm(read), await systems.sum(read)];
   const auto = await eachText(phrases, (texts) => model.embedAll(texts));

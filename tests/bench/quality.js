@@ -1,10 +1,8 @@
 // Kenning and each rival on every evaluation set, all scored by `kenning eval`.
-import { writeFileSync } from 'node:fs';
-
-import { kenning } from '../support/paths.js';
-import { prepareRivals, read } from './rival-files.js';
-import { systems } from './rivals.js';
-import { cached, digest, inData, inWork, printTable } from './settings.js';
+import { prepareRivals } from './rival-files.js';
+import { scorerFor } from './scoring.js';
+import { inData, printTable } from './settings.js';
+import { inChromium } from './speed.js';
 
 const ROWS = [
   ['M&L 2010, mean', 'ml2010.txt', 'spearman'],
@@ -24,32 +22,16 @@ const ROWS = [
   ['Turney 2012', 'turney2012-train.txt', 'accuracy'],
 ];
 
-export async function quality(names = Object.keys(systems)) {
+export async function quality() {
   await prepareRivals();
+  const names = ['kenning', 'kenning-mini', 'minilm', 'use', 'wink', 'sum', 'letters'];
   const rows = ROWS.map(([label]) => [label]);
-  for (const name of names) {
-    let system;
-    for (const [i, [, file, measure]] of ROWS.entries()) {
-      const texts = kenning(['eval', inData('eval', file), '--list-texts']);
-      const embed = async () => {
-        system ??= await systems[name](read);
-        return Buffer.concat(
-          (await system.embedAll(JSON.parse(texts))).map((vector) =>
-            Buffer.from(Float32Array.from(vector).buffer),
-          ),
-        );
-      };
-      // The rivals do not change, and take minutes.
-      if (name === 'kenning') writeFileSync(inWork('vectors/kenning'), await embed());
-      const vectors =
-        name === 'kenning'
-          ? inWork('vectors/kenning')
-          : await cached(`vectors/${name}-${digest(texts)}`, embed);
-      const report = JSON.parse(
-        kenning(['eval', inData('eval', file), '--embeddings', vectors, '--resamples', '0', '--json']),
-      );
-      rows[i].push(report.scores.all[measure].value.toFixed(3));
+  await inChromium(async (call) => {
+    for (const name of names) {
+      const score = scorerFor(name, call);
+      for (const [i, [, file, measure]] of ROWS.entries())
+        rows[i].push((await score(inData('eval', file)))[measure].value.toFixed(3));
     }
-  }
+  });
   printTable(['Set', ...names], rows);
 }

@@ -21,9 +21,17 @@ async function inBatches(texts, size, embedBatch) {
   return vectors;
 }
 
+const loadKenning = async (source) =>
+  (await import(here(inNode ? '../../dist/node.js' : '../../dist/index.js'))).load(source);
+
 export const systems = {
-  async kenning() {
-    return (await import(here(inNode ? '../../dist/node.js' : '../../dist/index.js'))).load();
+  kenning: () => loadKenning(),
+
+  'kenning-mini': async (read) => loadKenning(await read('models/en-mini.kenning')),
+
+  async 'kenning-add'() {
+    const model = await loadKenning();
+    return fromEmbedder((texts) => model.embedAll(texts, { method: 'add' }));
   },
 
   /** transformers.js with all-MiniLM-L6-v2 in 8 bits, on its WebAssembly back end and one thread. */

@@ -1,4 +1,5 @@
 import { domain } from './domain.js';
+import { jobs } from './jobs.js';
 import { quality } from './quality.js';
 import { calls, lengths, scale, templates } from './scale.js';
 import { search, size, speed } from './speed.js';
@@ -6,6 +7,7 @@ import { commandLine, kober, neighbors, skipGram, wiki, zhao } from './training.
 
 const benchmarks = {
   size,
+  jobs,
   quality,
   speed,
   search,
@@ -22,7 +24,7 @@ const benchmarks = {
   zhao,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ['size', 'quality', 'speed'];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['size', 'jobs', 'quality', 'speed'];
 if (!names.every((name) => Object.hasOwn(benchmarks, name))) {
   console.error(`usage: ./dev bench [${Object.keys(benchmarks).join(' | ')}]...`);
   process.exit(2);

@@ -27,7 +27,7 @@ async function coldRows(start) {
 }
 
 /** Calls one of cases.js's functions in a new page. `null` stands for its `read`. */
-async function inChromium(action) {
+export async function inChromium(action) {
   const origin = await serveFolder(root, {
     intercept: (path, _, response) => path === '/' && response.end('<!doctype html>'),
   });
@@ -86,6 +86,7 @@ export function size() {
     [
       ['JavaScript and wasm', runtime],
       ['with en.kenning', runtime + gzipped('models/en.kenning')],
+      ['with en-mini.kenning', runtime + gzipped('models/en-mini.kenning')],
       ['en-full.kenning', gzipped('models/en-full.kenning')],
     ].map((row) => row.map(String)),
   );

@@ -23,11 +23,12 @@ struct Run {
     lexis = build.lexis();
     space = build.space();
     const OwnedVocabulary vocabulary(lexis, build.analyzer().lemmatizer());
-    const Reader reader(build.analyzer(), *vocabulary, {});
+    const Speller speller(*vocabulary, build.analyzer().lexicon(), {});
+    const Reader reader(build.analyzer(), *vocabulary, speller);
     Reading reading;
     for (const auto& [text, type] : benchmark.texts) {
       reader.readTree(text, type, reading);
-      if (!type || reading.words.size() != 2 || reading.hasUnknownWord())
+      if (!type || reading.words.size() != 2 || std::ranges::count(reading.words, kNone) > 0)
         throw Error(errors::kBadInput, "the corpus lacks a word of: " + text);
       const size_t head = shapeOf(*type).headFirst ? 0 : 1;
       const Phrase phrase{*type, reading.words[1 - head], reading.words[head]};

@@ -38,7 +38,11 @@ test('each query command gives what the package gives', () => {
     8 * vector.length,
   );
   assert.match(
-    kenning(['explain', 'small house', 'little cottage']),
+    kenning(['explain', 'house', '=cottage']),
+    /score\n0\.\d{4}\thouse\tcottage\n.*\thouse\t'=\n$/,
+  );
+  assert.match(
+    kenning(['explain', 'small house', 'little cottage', '--method', 'apt-intersection']),
     /score\n.*\t(observed|inferred from \w+)/,
   );
 });

@@ -24,15 +24,15 @@ Vector spelled(std::string_view form) {
 
 TEST_CASE("stored vectors keep their directions, better with more bits") {
   Random random(1);
-  Matrix vectors = randomMatrix(50, 3, 1, random);
+  Matrix vectors = randomMatrix(50, 4, 1, random);
   normalizeColumns(vectors);
-  const OwnedContainer file =
-      sectionOf([&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(50), {1, 1, 1}, out); });
+  const OwnedContainer file = sectionOf(
+      [&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(50), {1, 1, 1, 1}, out); });
   SectionReader section = file->open("test");
   const VectorTable table(section, 50);
   Vector decoded(64);
-  std::array<float, 3> scores{};
-  for (Index row = 0; const double least : {0.9999, 0.99, 0.93}) {
+  std::array<float, 4> scores{};
+  for (Index row = 0; const double least : {0.9999, 0.99, 0.93, 0.8}) {
     table.decode(static_cast<size_t>(row), 2, {decoded.data(), 64});
     CHECK((decoded.norm() == near(2) && decoded.tail(14).isZero(0)));
     CHECK(decoded.head(50).dot(vectors.col(row)) / 2 > least);
@@ -44,15 +44,15 @@ TEST_CASE("stored vectors keep their directions, better with more bits") {
 TEST_CASE("a scan of the widest rows agrees with decoding them") {
   constexpr auto kWidest = static_cast<Index>(kMaxDimensions);
   Random random(2);
-  Matrix vectors = randomMatrix(kWidest, 6, 1, random);
+  Matrix vectors = randomMatrix(kWidest, 8, 1, random);
   vectors.col(0).setOnes();  // The largest sum that there can be.
   normalizeColumns(vectors);
   const OwnedContainer file = sectionOf(
-      [&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(kWidest), {2, 2, 2}, out); });
+      [&](ContainerWriter& out) { writeVectorTable(vectors, Vector::Ones(kWidest), {2, 2, 2, 2}, out); });
   SectionReader section = file->open("test");
   const VectorTable table(section, kMaxDimensions);
   Vector decoded(kWidest);
-  std::array<float, 6> scores{};
+  std::array<float, 8> scores{};
   for (auto query : vectors.colwise()) {
     table.scoreAll({query.data(), kWidest}, scores);
     for (size_t row = 0; row < scores.size(); ++row) {
@@ -81,14 +81,12 @@ TEST_CASE("spelling vectors are near for near spellings alone") {
   CHECK(std::abs(spelled("\U0001F600").dot(spelled("\U0001F601"))) < 0.25);
 }
 
-TEST_CASE("a mark turns a vector by its angle, and keeps cosines under the same mark") {
-  const Vector a = spelled("alpha");
-  const Vector b = spelled("alphabet");
-  Matrix turned(160, 2);
-  turned << a, b;
-  for (auto column : turned.colwise()) turn({column.data(), 160}, "not", 0.7F);
-  CHECK(turned.col(0).dot(a) == near(std::cos(0.7)));
-  CHECK(turned.col(0).dot(turned.col(1)) == near(a.dot(b)));
+TEST_CASE("bits go to the commonest rows, within the bytes") {
+  // At 64 dimensions, a bit a value takes 8 bytes.
+  CHECK(tiersWithin(0, 1000, 64, 1) == TierSizes{0, 0, 0, 1000});
+  CHECK(tiersWithin(0, 1000, 64, 2) == TierSizes{0, 0, 1000, 0});
+  CHECK(tiersWithin(size_t{8} * (5 * 8 + 95 * 4 + 400 * 2 + 500), 1000, 64, 1) == TierSizes{5, 95, 400, 500});
+  CHECK(tiersWithin(SIZE_MAX, 1000, 64, 1) == TierSizes{1000, 0, 0, 0});
 }
 
 TEST_CASE("Algorithm 1 on a case worked on paper") {

@@ -6,7 +6,7 @@ namespace {
 std::string tinyModel() { return readFile(sourceFile("tests/fixtures/format-1/tiny.kenning")); }
 
 std::string withSection(std::string_view tag) {
-  const OwnedContainer model(tinyModel());
+  const OwnedContainer model(readFile(sourceFile("tests/fixtures/format-2/tiny.kenning")));
   ContainerWriter out;
   for (const auto& section : model->sections()) out.copy(section);
   out.begin(tag);
@@ -53,7 +53,7 @@ TEST_CASE("what is passed by mistake is named") {
   CHECK_THROWS_WITH(Model("3 2\nthe 0.1 0.2"), ContainsSubstring("--vectors"));
   CHECK(codeOf([] { return Model(readFile(sourceFile("models/en.analyzer"))); }) == "wrong-format");
   std::string newer = tinyModel();
-  newer[8] = 2;
+  newer[8] = kFormatVersion + 1;
   CHECK(codeOf([&] { return Model(newer); }) == "newer-format");
 }
 

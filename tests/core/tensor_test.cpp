@@ -102,7 +102,7 @@ TEST_CASE("a stored tensor agrees with its weights, also for a word that it has 
       tensor.apply({{words.col(x).data(), 32}, x}, {{words.col(y).data(), 32}, y}, workspace, {z.data(), 32});
       const Vector expected = weights.apply(words.col(x).head(20), words.col(y).head(20)).normalized();
       CHECK(z.head(20).dot(expected) > 0.999);
-      CHECK(Vector(TensorWeights(tensor, 20).apply(words.col(x).head(20), words.col(y).head(20)))
+      CHECK(Vector(TensorWeights(tensor).apply(words.col(x).head(20), words.col(y).head(20)))
                 .normalized()
                 .dot(expected) > 0.999);
     }

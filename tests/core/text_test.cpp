@@ -102,7 +102,7 @@ TEST_CASE("fragments get their types") {
 TEST_CASE("a preposition between a verb and its object becomes the verb's particle") {
   constexpr std::string_view kPhrase = "switch off music";
   Reading parsed;
-  english().reader.readWords(kPhrase, parsed);
+  english().analyzer.tokenizeWords(kPhrase, parsed.workspace, parsed.tokens);
   ignoreCapitals(parsed.tokens);
   english().analyzer.parse(parsed.tokens, parsed.workspace);
   REQUIRE((parsed.tokens[1].relation == Relation::Case && parsed.tokens[2].relation == Relation::Obj));

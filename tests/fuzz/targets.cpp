@@ -8,6 +8,7 @@
 
 #include "build/spelling_variants.h"
 #include "build/word_flags.h"
+#include "corpus/npy_file.h"
 #include "corpus/vector_file.h"
 #include "corpus/wikitext.h"
 #include "engine.h"
@@ -19,8 +20,10 @@ namespace {
 
 constexpr std::string_view kSentence = "The smal dog won't turn on a big hous, e.g. 5kg. Zq\u00E9!";
 
-std::string fixture(const char* name) {
-  return readFile(Path(KENNING_SOURCE) / "tests/fixtures/format-1" / name);
+constexpr size_t kVersionAt = 8;
+
+std::string fixture(const char* name, const char* format = "format-1") {
+  return readFile(Path(KENNING_SOURCE) / "tests/fixtures" / format / name);
 }
 
 const Model& tinyModel() {
@@ -53,7 +56,7 @@ std::string edited(const OwnedContainer& file, std::string_view edits) {
   }
   ContainerWriter out;
   for (size_t i = 0; i < payloads.size(); ++i) out.copy({file->sections()[i].tag, payloads[i]});
-  return out.finish();
+  return out.finish().replace(kVersionAt, 1, 1, static_cast<char>(file->version()));
 }
 
 void query(const Model& model, std::string_view text, size_t choice) {
@@ -65,7 +68,8 @@ void query(const Model& model, std::string_view text, size_t choice) {
   if (sparse) options.retrieval = std::array{"top", "density", "wordnet", "dense", "offset"}[choice / 72 % 5];
   requireScore(model.similarity(text, "small house", options));
   for (const Neighbor& neighbor : model.neighbors(text, 1, options)) requireScore(neighbor.score);
-  if (sparse) requireScore(model.explain(text, std::nullopt, 3, options).score);
+  if (sparse || options.method == "auto") requireScore(model.explain(text, std::nullopt, 3, options).score);
+  if (std::ranges::count(methods, "tim") == 0) return;
   const auto tokens = model.analyze(text, options);
   if (!std::ranges::all_of(tokens,
                            [&](const AnalyzedToken& token) { return token.head < std::ssize(tokens); }))
@@ -77,9 +81,17 @@ void fuzzModel(std::string_view input) {
   query(Model(edited(sound, input)), kSentence, hashBytes(input) % 360);
 }
 
+void fuzzEncoder(std::string_view input) {
+  static const OwnedContainer sound(fixture("tiny.kenning", "format-2"));
+  query(Model(edited(sound, input)), kSentence, hashBytes(input) % 2 == 0 ? 0 : hashBytes(input) % 360);
+}
+
 void fuzzIndex(std::string_view input) {
-  static const OwnedContainer sound(fixture("tiny.index"));
-  TextIndex index = TextIndex::load(tinyModel(), edited(sound, input));
+  // The model embeds the first one's texts afresh, and reads the second one's vectors.
+  static const std::array sound = {
+      OwnedContainer(fixture("tiny.index")),
+      OwnedContainer(TextIndex::load(tinyModel(), fixture("tiny.index")).save())};
+  TextIndex index = TextIndex::load(tinyModel(), edited(sound[input.size() % 2], input));
   index.remove(2);
   index.add({&kSentence, 1});
   for (const Match& match : index.search("small house")) requireScore(match.score);
@@ -126,6 +138,12 @@ void fuzzVectors(std::string_view input) {
   });
 }
 
+void fuzzNpy(std::string_view input) {
+  const NpyFile file(asFile(input));
+  if (file.rows() > 0 && !file.read(std::array{static_cast<uint32_t>(file.rows() - 1)}).allFinite())
+    std::abort();
+}
+
 void fuzzCorpus(std::string_view input) {
   // Through a link, since the name of a file decides how it is read.
   static const testing::TemporaryFolder folder;
@@ -159,9 +177,10 @@ void fuzzWordNet(std::string_view input) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace kenning;
   static const std::map<std::string, void (*)(std::string_view)> targets = {
-      {"model", fuzzModel},       {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer},
-      {"wikitext", fuzzWikitext}, {"conllu", fuzzConllu}, {"vectors", fuzzVectors},
-      {"corpus", fuzzCorpus},     {"tables", fuzzTables}, {"wordnet", fuzzWordNet}};
+      {"model", fuzzModel},   {"encoder", fuzzEncoder},   {"npy", fuzzNpy},
+      {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer}, {"wikitext", fuzzWikitext},
+      {"conllu", fuzzConllu}, {"vectors", fuzzVectors},   {"corpus", fuzzCorpus},
+      {"tables", fuzzTables}, {"wordnet", fuzzWordNet}};
   static const char* const name = std::getenv("KENNING_FUZZ");
   try {
     targets.at(name != nullptr ? name : "analyzer")({reinterpret_cast<const char*>(data), size});

@@ -1,4 +1,5 @@
 #include "eval/evaluate.h"
+#include "eval/job_measures.h"
 #include "io/table.h"
 #include "support/testing.h"
 
@@ -17,6 +18,16 @@ std::string pairsIn(std::string_view content) {
     text +=
         fmt::format("{}|{}|{} ", benchmark.texts[a].text, benchmark.texts[b].text, fmt::join(ratings, ","));
   return text;
+}
+
+/// Each text is an angle in degrees.
+double measureByAngles(std::string_view job, const char* measure) {
+  const Benchmark benchmark = benchmarkOf(job);
+  const auto cosine = [&](uint32_t a, uint32_t b) {
+    return std::cos((std::stod(benchmark.texts[a].text) - std::stod(benchmark.texts[b].text)) *
+                    std::numbers::pi / 180);
+  };
+  return valueOf(evaluate(benchmark, cosine, 0), "all", measure);
 }
 
 constexpr std::string_view kRatings =
@@ -89,6 +100,43 @@ TEST_CASE("questions share their candidates, and are scored as on paper") {
       "x_N\n");
   CHECK(clauses.candidates.size() == 3);
   CHECK(valueOf(evaluate(clauses, prefersFirst, 0), "all", "map") == near(((1 + 2.0 / 3) / 2 + 0.5) / 2));
+}
+
+TEST_CASE("job sets are scored as on paper") {
+  const std::string lists =
+      R"("texts":["0","30","60"],"queries":[{"text":"5","right":[0]},{"text":"5","right":[2,1]}]})";
+  CHECK(measureByAngles(R"({"kind":"search",)" + lists, "mrr") == 0.75);
+  CHECK(measureByAngles(R"({"kind":"match",)" + lists, "accuracy") == 0.5);
+  // The means are at 20 and 90. The best threshold refuses 200 and 140, and so cannot refuse 22.
+  CHECK(
+      measureByAngles(
+          R"({"kind":"route","examples":[{"text":"0","label":"a"},{"text":"40","label":"a"},{"text":"90","label":"b"}],
+      "tests":[{"text":"60","label":"b"},{"text":"30","label":"a"},{"text":"200","label":null},{"text":"140","label":null},{"text":"22","label":null}]})",
+          "accuracy") == near(0.8));
+  CHECK(
+      measureByAngles(
+          R"({"kind":"group","texts":[{"text":"0","label":"a"},{"text":"90","label":"b"},{"text":"9","label":"a"},{"text":"99","label":"b"}]})",
+          "nmi") == near(1));
+  CHECK(measureByAngles(R"({"kind":"rate","pairs":[["0","9",3],["0","50",2],["0","90",1]]})", "spearman") ==
+        near(1));
+  CHECK(
+      measureByAngles(
+          R"({"kind":"choose","questions":[{"text":"0","options":["9","50"],"right":0},{"text":"0","options":["9","50"],"right":1}]})",
+          "accuracy") == 0.5);
+  // Entropies of 1 and 0.811 bits, and a joint one of 1.5.
+  CHECK(normalizedMutualInformation(std::vector{0U, 0U, 1U, 1U}, std::vector{0U, 0U, 0U, 1U}) ==
+        near(0.3437));
+  CHECK_THROWS_WITH(benchmarkOf(R"({"kind":"match","texts":["a"],"queries":[{"text":"b","right":[1]}]})"),
+                    ContainsSubstring("only 1"));
+  CHECK_THROWS_WITH(benchmarkOf(R"({"kind":"route","examples":[]})"), ContainsSubstring("expected"));
+}
+
+TEST_CASE("k-means finds groups that lie close together") {
+  std::vector<std::string> texts;
+  for (int i = 0; i < 60; ++i)
+    texts.push_back(fmt::format(R"({{"text":"{}","label":"{}"}})", i % 4 * 30 + i / 4, i % 4));
+  CHECK(measureByAngles(fmt::format(R"({{"kind":"group","texts":[{}]}})", fmt::join(texts, ",")), "nmi") ==
+        near(1));
 }
 
 TEST_CASE("a cell never starts a formula or another cell") {

@@ -13,6 +13,10 @@ test('a text may have 400,000 bytes, of any kind', () =>
       'a-',
       'a.',
       'a@',
+      'a1',
+      'aB',
+      '1-',
+      "a'",
       'not ',
       'of the ',
       'qzxjk ',
@@ -51,6 +55,13 @@ test('a sparse method takes 200 content words, and any number of others', () =>
     },
     { model: 'models/en-full.kenning' },
   ));
+
+test('explain takes 500 words in each text', () =>
+  cappedNode(({ assert, model }) => {
+    const text = 'the big dog barks loudly. '.repeat(100);
+    assert.equal(model.explain(text, text, { limit: 5 }).featureCount, 500 * 500);
+    assert.throws(() => model.explain('dog', `${text} again`), { code: 'limit-exceeded' });
+  }));
 
 test('neighbors lists up to 1,000', () =>
   cappedNode(({ assert, model }) => {

@@ -46,13 +46,15 @@ test('shares add up to the score', () => {
     );
     assert.deepEqual(some.features, all.features.slice(0, 3));
   }
-  assert.ok(Math.abs(total(model.explain('small house').features) - 1) < 1e-4);
+  assert.ok(
+    Math.abs(total(model.explain('small house', { method: 'apt-intersection' }).features) - 1) < 1e-4,
+  );
 });
 
 test('inference fills an intersection, and each inferred feature names its source', () => {
   const pair = ['small house', 'little cottage'];
   const [without, inferred] = [0, 30].map((neighbors) =>
-    model.explain(...pair, { inference: { neighbors } }),
+    model.explain(...pair, { method: 'apt-intersection', inference: { neighbors } }),
   );
   assert.ok(inferred.featureCount > 5 * without.featureCount);
   const keys = (features) => features.map(({ path, word }) => `${path}:${word}`).sort();
@@ -61,7 +63,7 @@ test('inference fills an intersection, and each inferred feature names its sourc
 });
 
 test('a feature is worded for a person', () => {
-  const { features } = model.explain('house', { inference: { neighbors: 0 } });
+  const { features } = model.explain('house', { method: 'apt-intersection', inference: { neighbors: 0 } });
   assert.equal(
     features.find(({ path, word }) => path === '_obj' && word === 'build').description,
     'is the object of build',

@@ -1,14 +1,11 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { load } from 'kenning';
 
-import { inRoot } from '../support/paths.js';
 import { dot, mixedTexts } from '../support/texts.js';
 
 const model = await load();
-const fixture = (name) => inRoot('tests/fixtures/format-1', name);
 
 test('add, remove, search, save and load', () => {
   const index = model.createIndex(['reset password', 'secret refund request']);
@@ -95,23 +92,4 @@ test('an index keeps its method, and ends with its model', async () => {
     assert.throws(call, { code: 'disposed' });
   index.dispose();
   assert.ok(model.similarity('dog', 'dog') > 0.999);
-});
-
-test('the model and index of format 1 open whole, and a different model refuses that index', async () => {
-  const tiny = await load(fixture('tiny.kenning'));
-  const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
-  for (const [method, score] of Object.entries(expected.similarity)) {
-    assert.ok(Math.abs(tiny.similarity('small dog', 'big cat', { method }) - score) < 1e-4, method);
-  }
-  const saved = readFileSync(fixture('tiny.index'));
-  assert.deepEqual(
-    tiny
-      .loadIndex(saved)
-      .search('small dog')
-      .map(({ text, index }) => [text, index]),
-    expected.search,
-  );
-  assert.throws(() => model.loadIndex(saved), { code: 'wrong-model' });
-  assert.throws(() => tiny.loadIndex(saved.subarray(0, 100)), { code: 'truncated' });
-  assert.throws(() => tiny.loadIndex(readFileSync(fixture('tiny.kenning'))), { code: 'wrong-format' });
 });

@@ -9,7 +9,6 @@ export type ErrorCode =
   | 'truncated'
   | 'newer-format'
   | 'corrupt'
-  | 'wrong-model'
   | 'out-of-memory'
   | 'fetch-failed'
   | 'aborted'

@@ -80,9 +80,9 @@ export class Model extends Disposable {
     return { tokens: unwrap(this.#prepare([text], options, EMBED_KEYS).session.analyze()) };
   }
 
-  /** The features that two texts share, whose shares add up to their score. It needs a model such as `en-full`. */
+  /** Splits the score of `similarity` among pairs of words, or for a sparse method among shared features. */
   explain(a: string, b: string, options?: ListOptions): Explanation;
-  /** One text's own features, whose shares add up to 1. */
+  /** One text's own words or features, whose shares add up to 1. */
   explain(text: string, options?: ListOptions): Explanation;
   explain(a: string, second?: string | ListOptions, third?: ListOptions): Explanation {
     const [texts, options] =
@@ -107,7 +107,7 @@ export class Model extends Disposable {
     return index;
   }
 
-  /** Opens what `index.save()` gave. An index of a different model is refused. */
+  /** Opens what `index.save()` gave. If a different model made it, its texts are embedded afresh. */
   loadIndex(saved: Bytes): TextIndex {
     const bytes = asBytes(saved);
     if (!bytes) throw invalid('a saved index', 'bytes', saved);

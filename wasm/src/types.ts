@@ -1,7 +1,7 @@
-/** Methods that give a dense vector. Every model has them. */
+/** Methods that give a dense vector. `tim` and `observed` need the parser, which `en-mini` leaves out. */
 export type DenseMethod = 'auto' | 'tim' | 'add' | 'multiply' | 'observed';
 
-/** Methods whose score can be explained. They need a model with count spaces, such as `en-full`. */
+/** Methods over grammatical contexts and nearby words. They need a model with count spaces, such as `en-full`. */
 export type SparseMethod = 'apt-union' | 'apt-intersection' | 'window-add' | 'window-multiply';
 
 export type Method = DenseMethod | SparseMethod;
@@ -22,12 +22,12 @@ export interface Inference {
 export interface EmbedOptions {
   /** The default is `auto`. */
   method?: DenseMethod | undefined;
-  /** The type of the phrase, in place of the analyzer's guess. */
+  /** The type of the phrase, in place of the parser's guess. The encoder has no use for it. */
   type?: PhraseType | undefined;
 }
 
 export interface ScoreOptions extends Omit<EmbedOptions, 'method'> {
-  /** The default is `auto`, or for `explain`, `apt-intersection`. */
+  /** The default is `auto`. */
   method?: Method | undefined;
   /** For the sparse methods. */
   inference?: Inference | undefined;
@@ -73,7 +73,7 @@ export interface Token {
   head: number;
   /** A Universal Dependencies relation, such as `obj`. */
   relation: string;
-  /** False if the model lacks the word, so that its vector comes from its spelling. */
+  /** False if the model lacks the word, so that its vector comes from its parts and spelling. */
   known: boolean;
   /** What a typo was read as. */
   correction?: string;
@@ -85,13 +85,17 @@ export interface Analysis {
   tokens: Token[];
 }
 
+/** A pair of words, or for a sparse method a context that both texts have. */
 export interface Feature {
-  /** Dependency steps joined by `»`, where `_` marks a step up to a head. Empty in the window space. */
+  /** One word from each text, as it was written. Empty for a sparse method. */
+  words: string[];
+  /** Dependency steps joined by `»`, where `_` marks a step up to a head. Empty but for the APT methods. */
   path: string;
+  /** The word that `path` reaches, or the last of `words`. */
   word: string;
   /** For a person: "is the object of build". */
   description: string;
-  /** Its part of the score. */
+  /** Its part of the score. That of a pair of words may be below 0. */
   share: number;
   /** True if either text has the feature only through inference. */
   inferred: boolean;
@@ -123,6 +127,8 @@ export interface ModelInfo {
   formatVersion: number;
   /** The model's data sources and licences. */
   credits: string;
+  /** Changes whenever `embed` would. Keep it with vectors that you store, and renew them when it differs. */
+  fingerprint: string;
 }
 
 export type Bytes = ArrayBuffer | ArrayBufferView;

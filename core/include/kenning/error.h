@@ -20,7 +20,6 @@ inline constexpr ErrorCode kLfsPointer{"lfs-pointer"};
 inline constexpr ErrorCode kTruncated{"truncated"};
 inline constexpr ErrorCode kNewerFormat{"newer-format"};
 inline constexpr ErrorCode kCorrupt{"corrupt"};
-inline constexpr ErrorCode kWrongModel{"wrong-model"};
 inline constexpr ErrorCode kOutOfMemory{"out-of-memory"};
 inline constexpr ErrorCode kBadInput{"bad-input"};
 inline constexpr ErrorCode kDiverged{"diverged"};

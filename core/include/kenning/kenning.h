@@ -19,12 +19,13 @@ inline constexpr size_t kMaxTextBytes = 400'000;
 inline constexpr size_t kMaxModelBytes = 1'000'000'000;
 inline constexpr size_t kMaxIndexTexts = 5'000'000;
 inline constexpr size_t kMaxNeighbors = 1000;
+inline constexpr size_t kMaxExplainedWords = 500;
 inline constexpr size_t kNoLimit = SIZE_MAX;
 
 /// How to turn text into a vector. What is left empty takes the model's default.
 struct Options {
   std::string method;  ///< "auto", "tim", "add", "apt-intersection", ...
-  std::string type;    ///< "verb-object", ...: overrides the analyzer.
+  std::string type;    ///< "verb-object", ...: overrides the parser, for the methods that use it.
 
   // For the sparse methods.
   std::optional<uint32_t> neighbors;  ///< For distributional inference. 0 turns it off.
@@ -55,13 +56,15 @@ struct AnalyzedToken {
   std::optional<std::string> type;        ///< Of the phrase that it makes with its head.
 };
 
+/// A pair of words, or for a sparse method a path and the word that it reaches.
 struct Feature {
   std::string path;
   std::string word;
   std::string description;  ///< "is the object of build"
-  float share;
-  bool inferred;
-  std::vector<std::string> from;  ///< The neighbours that it was inferred from.
+  float share = 0;
+  bool inferred = false;
+  std::vector<std::string> from;   ///< The neighbours that it was inferred from.
+  std::vector<std::string> words;  ///< One from each text, as written. Empty for a sparse method.
 };
 
 /// The shares of `features`, with `rest`, add up to `score`.
@@ -82,6 +85,7 @@ struct ModelInfo {
   uint32_t bytes;
   uint32_t formatVersion;
   std::string credits;
+  std::string fingerprint;  ///< Changes whenever `embed` would.
 };
 
 class Model {
@@ -112,8 +116,8 @@ class Model {
 
   [[nodiscard]] std::vector<AnalyzedToken> analyze(std::string_view text, const Options& options = {}) const;
 
-  /// The features that two texts share in a sparse space, or with no `b` those of `a` alone, largest share
-  /// first.
+  /// The parts of `similarity`'s score, largest first: pairs of words, or a sparse method's features. With no
+  /// `b`, the parts of `a` alone.
   [[nodiscard]] Explanation explain(std::string_view a, std::optional<std::string_view> b,
                                     size_t limit = kNoLimit, const Options& options = {}) const;
 
@@ -128,7 +132,7 @@ class TextIndex {
   /// For a dense method, which then serves every text and query.
   explicit TextIndex(const Model& model, const Options& options = {});
 
-  /// Opens what `save` wrote with the same model.
+  /// Opens what `save` wrote. If a model with another fingerprint made it, its texts are embedded afresh.
   static TextIndex load(const Model& model, const std::string& bytes);
 
   TextIndex(TextIndex&& other) noexcept;

@@ -3,8 +3,8 @@ import { formatScore, html } from '../dom.js';
 // These bands follow the guide to thresholds in docs/api.md.
 const READINGS: [least: number, words: string][] = [
   [0.85, 'Nearly the same meaning'],
-  [0.6, 'Close in meaning'],
-  [0.4, 'Related'],
+  [0.55, 'Close in meaning'],
+  [0.35, 'Related'],
   [0.2, 'Loosely related'],
   [-0.005, 'Unrelated'],
 ];

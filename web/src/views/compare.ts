@@ -10,7 +10,7 @@ import { linkTo, state } from '../state.js';
 import { latestOnly, type View, view } from '../view.js';
 
 const MEANINGS: Record<Method, string> = {
-  auto: 'The sum, the tensor and the phrase’s own vector',
+  auto: 'The trained encoder, or the sum if the model has none',
   tim: 'A tensor for each type of phrase',
   add: 'The sum of the words, in any order',
   multiply: 'Their product, dimension by dimension',
@@ -121,7 +121,7 @@ export function compareView(): View {
       ['cheap flight', 'low airfare'],
       ['house boat', 'boat house'],
       ['reset pasword', 'forgot my login'],
-      ['red tape', 'bureaucracy'],
+      ['not good', 'bad'],
       ['dog bites man', 'man bites dog'],
     ]),
     results,

@@ -38,8 +38,8 @@ void traceInference(const Engine& engine, std::string_view text, Query query,
 
 }  // namespace
 
-Explanation explain(const Engine& engine, std::string_view a, std::optional<std::string_view> b, size_t limit,
-                    const Query& query) {
+Explanation explainFeatures(const Engine& engine, std::string_view a, std::optional<std::string_view> b,
+                            size_t limit, const Query& query) {
   const Engine::Loan scratch(engine);
   const SparseVector first = engine.embedSparse(a, query, *scratch);
   const SparseVector shared =
@@ -62,7 +62,7 @@ Explanation explain(const Engine& engine, std::string_view a, std::optional<std:
     const std::string description = spelled                 ? "has the word " + word
                                     : query.sparse()->typed ? pathOf(key).describe(word)
                                                             : "occurs near " + word;
-    explanation.features.push_back({pathOf(key).text(), word, description, share, false, {}});
+    explanation.features.push_back({pathOf(key).text(), word, description, share, false, {}, {}});
     total -= share;
   }
   if (shares.size() < shared.size()) explanation.rest = static_cast<float>(total);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "simd/lanes.h"
+#include "simd/energy.h"
 #include "simd/layer.h"
 
 namespace kenning {
@@ -16,21 +16,17 @@ template <size_t Bits>
 HWY_INLINE float unpackCodes(const uint8_t* codes, std::span<const float> scales, float* out) {
   constexpr int32_t kMask = (1 << Bits) - 1;
   const size_t bytes = scales.size() * Bits / 8;
-  auto energy = hn::Zero(Floats());
   for (size_t i = 0; i < bytes; i += kLanes) {
     auto packed = hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<uint8_t, Ints>(), codes + i));
-    auto squares = hn::Zero(Floats());
     for (size_t plane = 0; plane < 8 / Bits; ++plane, packed = hn::ShiftRight<Bits>(packed)) {
       const size_t dimension = plane * bytes + i;
       const auto code = hn::ConvertTo(Floats(), hn::And(packed, hn::Set(Ints(), kMask)));
       const auto values =
           hn::Mul(hn::Sub(code, hn::Set(Floats(), kMask / 2.0F)), hn::LoadU(Floats(), &scales[dimension]));
-      squares = hn::MulAdd(values, values, squares);
       hn::StoreU(values, Floats(), out + dimension);
     }
-    energy = hn::Add(energy, squares);
   }
-  return std::sqrt(hn::ReduceSum(Floats(), energy));
+  return std::sqrt(energyOf(out, scales.size()));
 }
 
 /// With the query's values at most this, a sum over `kMaxDimensions` codes of 8 bits fits in 32.

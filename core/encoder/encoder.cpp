@@ -1,6 +1,6 @@
 #include "encoder/encoder.h"
 
-#include "simd/lanes.h"
+#include "simd/energy.h"
 
 namespace kenning {
 namespace {
@@ -17,6 +17,17 @@ constexpr float kWideUnit = 1.0F / 512;
 
 constexpr auto kWindow = static_cast<Eigen::Index>(RowReader::kLongestWindow);
 
+/// `Encoder::inverseRootMeanSquare`, with the same bits on every target.
+float normalScale(const DenseRef& vector) {
+  const auto size = static_cast<size_t>(vector.size());
+  return 1 / std::sqrt(energyOf(vector.data(), size) / static_cast<float>(size) + Encoder::kLeastEnergy);
+}
+
+/// Never fused, since WebAssembly's could not be.
+HWY_INLINE auto mulThenAdd(hn::Vec<Floats> a, hn::Vec<Floats> b, hn::Vec<Floats> sum) {
+  return hn::Add(hn::Mul(a, b), sum);
+}
+
 /// Writes u * relu(gate) for each of `count` terms, where `factors` has each term's u and then its v.
 void applyGates(const float* factors, size_t count, std::span<const float> gate, float* out) {
   const size_t rank = gate.size() / Encoder::kGateParts;
@@ -31,12 +42,12 @@ void applyGates(const float* factors, size_t count, std::span<const float> gate,
     for (size_t term = 0; term < count; ++term) {
       after = hn::Sub(after, v(term));
       auto sum = part(Encoder::kGateBias);
-      sum = hn::MulAdd(part(Encoder::kBefore), hn::Mul(before, hn::Set(Floats(), reciprocals[term])), sum);
-      sum = hn::MulAdd(part(Encoder::kAfter),
+      sum = mulThenAdd(part(Encoder::kBefore), hn::Mul(before, hn::Set(Floats(), reciprocals[term])), sum);
+      sum = mulThenAdd(part(Encoder::kAfter),
                        hn::Mul(after, hn::Set(Floats(), reciprocals[count - 1 - term])), sum);
       for (size_t tap = 0; tap <= 2 * Encoder::kReach; ++tap) {
         const size_t other = term + tap - Encoder::kReach;  // Wraps round before the first term.
-        if (other < count) sum = hn::MulAdd(part(tap), v(other), sum);
+        if (other < count) sum = mulThenAdd(part(tap), v(other), sum);
       }
       const auto u = hn::LoadU(Floats(), factors + 2 * term * rank + lane);
       hn::StoreU(hn::Mul(u, hn::ZeroIfNegative(sum)), Floats(), out + term * rank + lane);
@@ -130,7 +141,7 @@ class Encoder::Pass {
         if (std::exchange(started, true)) vector += extra;
         weight += encoder_.rowWeights[row];
       }
-      vector *= inverseRootMeanSquare(vector);
+      vector *= normalScale(vector);
       weights_[i] = static_cast<float>(weight) * kWeightUnit;
     }
   }
@@ -138,7 +149,7 @@ class Encoder::Pass {
   void applyToNormalStates(const Layer& layer) {
     for (size_t i = 0; i < count_; ++i) {
       const DenseRef state(states_ + i * encoder_.stateWidth, static_cast<Eigen::Index>(encoder_.stateWidth));
-      scales_[i] = inverseRootMeanSquare(state);
+      scales_[i] = normalScale(state);
       toFixedPoint(state.data(), encoder_.stateWidth, scales_[i] / kNormalUnit,
                    fixed_ + i * encoder_.stateWidth);
     }

@@ -41,14 +41,18 @@ const Engine& randomModel() {
   return engine;
 }
 
+// NOLINTNEXTLINE(bugprone-unchecked-optional-access): the model is made with one
+const Encoder& randomEncoder() { return randomModel().encoder.value(); }
+
 struct Twin {
-  explicit Twin(const Engine& model) : weights(model.encoder.value()) {
+  Twin() : weights(randomEncoder()) {
+    const Engine& model = randomModel();
     const Draft draft = Draft::fromModel(model);
     rows = draft.encoderRows();
     Scratch scratch;
     for (const std::string& text : kTexts) {
       model.readTerms(text, {}, scratch);
-      model.encoder->rowReader.read(scratch.terms, lessons.input);
+      randomEncoder().rowReader.read(scratch.terms, lessons.input);
       lessons.bounds.push_back(lessons.input.size());
       ranges.push_back(lessons.termsOf(lessons.texts() - 1));
     }
@@ -86,13 +90,13 @@ std::string rowsOf(std::string_view text) {
   Scratch scratch;
   model.readTerms(text, {}, scratch);
   EncoderInput input;
-  model.encoder->rowReader.read(scratch.terms, input);
+  randomEncoder().rowReader.read(scratch.terms, input);
   std::string names;
   for (uint32_t term = 0; term < input.size(); ++term) {
     for (const uint32_t row : input.rows(term)) {
       const uint32_t words = model.vocabulary.size();
       names += fmt::format(
-          "[{}]", row < words ? model.vocabulary.text(row) : model.encoder->rowReader.keys()[row - words]);
+          "[{}]", row < words ? model.vocabulary.text(row) : randomEncoder().rowReader.keys()[row - words]);
     }
     names += std::array{"letters ", "exact ", " "}[static_cast<size_t>(input.signatureKind(term))];
   }
@@ -115,21 +119,21 @@ TEST_CASE("every term is a list of rows") {
 
 TEST_CASE("the integer encoder agrees with its float twin, and with the sum of its parts") {
   const Engine& model = randomModel();
-  const Twin twin(model);
+  const Twin twin;
   const EncoderPass pass = twin.pass();
   REQUIRE(twin.lessons.input.endOfWindow(twin.ranges.back().begin) < twin.ranges.back().end);
   Scratch scratch;
   for (Index i = 0; const std::string& text : kTexts) {
     const Vector vector = model.embed(text, {}, scratch);
     CHECK((vector - pass.vectors().col(i++)).norm() < 3e-3);
-    CHECK((vector - model.encoder->partsOfSum(scratch.terms, scratch.encoder).rowwise().sum().normalized())
+    CHECK((vector - randomEncoder().partsOfSum(scratch.terms, scratch.encoder).rowwise().sum().normalized())
               .norm() < 1e-4);
   }
 }
 
 TEST_CASE("a tensor layer on a case worked on paper") {
   // With a and b of ones and of alternating signs, the state is (1, 1, ...) for a and (1, -1, ...) for b.
-  Twin twin(randomModel());
+  Twin twin;
   twin.weights = EncoderWeights({64, 32, 32, 1});
   twin.weights.toState.weights.setIdentity();
   EncoderWeights::TensorLayer& layer = twin.weights.layers[0];
@@ -145,7 +149,7 @@ TEST_CASE("a tensor layer on a case worked on paper") {
     Scratch scratch;
     randomModel().readTerms("bite a", {}, scratch);
     EncoderInput input;
-    randomModel().encoder->rowReader.read(scratch.terms, input);
+    randomEncoder().rowReader.read(scratch.terms, input);
     twin.rows.vectors.col(input.rows(0)[0]) = first;
     twin.rows.vectors.col(input.rows(1)[0]) = second;
     return EncoderPass(twin.weights, twin.rows, input, std::array{TermRange{0, 2}}).vectors();
@@ -160,7 +164,7 @@ TEST_CASE("a tensor layer on a case worked on paper") {
 }
 
 TEST_CASE("the encoder's gradient matches finite differences") {
-  Twin twin(randomModel());
+  Twin twin;
   Random random(2);
   const Matrix change = randomMatrix(kEncoderShape.dimensions, std::ssize(kTexts), 1, random);
   EncoderWeights gradient(kEncoderShape);
@@ -202,7 +206,7 @@ TEST_CASE("the losses on cases worked on paper, and their gradients") {
 }
 
 TEST_CASE("training nears its targets, leaves rows as they are stored, and goes on from a saved state") {
-  Twin twin(randomModel());
+  Twin twin;
   Random random(3);
   Matrix targets = randomMatrix(kEncoderShape.dimensions, 3, 1, random);
   normalizeColumns(targets);

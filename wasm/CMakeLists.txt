@@ -13,4 +13,4 @@ target_link_options(kenning_wasm PRIVATE
   # TextDecoder would drop a byte-order mark from the start of a result's text.
   -sTEXTDECODER=0
   # Small steps keep the heap close to what is in use.
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=7MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=7MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)

@@ -8,7 +8,8 @@ endforeach()
 target_include_directories(kenning_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 # What a query needs.
-file(GLOB query_sources CONFIGURE_DEPENDS *.cpp format/*.cpp simd/*.cpp text/*.cpp words/*.cpp encoder/*.cpp dense/*.cpp sparse/*.cpp search/*.cpp)
+file(GLOB_RECURSE query_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER query_sources EXCLUDE REGEX ^train/)
 add_library(kenning STATIC ${query_sources})
 target_include_directories(kenning PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

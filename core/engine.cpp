@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 5> kRetrievals = {"top", "density", "word
 constexpr std::array<std::string_view, 3> kMerges = {"add", "min", "product"};
 
 /// Raise this with any change that gives a text another vector from the same file.
-constexpr uint64_t kEmbeddingRevision = 2;
+constexpr uint64_t kEmbeddingRevision = 3;
 
 constexpr size_t kMostTokensKept = 4096;
 constexpr float kMaxAlpha = 1e6F;
@@ -230,9 +230,26 @@ DenseRef Engine::embed(std::string_view text, const Query& query, Scratch& scrat
                                       : dense.composeObserved(scratch.reading, scratch.dense);
   }
   readTerms(text, query, scratch);
-  if (encoder && method == DenseMethod::Auto) return encoder->encode(scratch.terms, scratch.encoder);
+  if (usesEncoder(query)) return encoder->encode(scratch.terms, scratch.encoder);
   return method == DenseMethod::Multiply ? dense.multiply(scratch.terms, scratch.dense)
                                          : dense.add(scratch.terms, scratch.dense);
+}
+
+DenseRef Engine::vectorOf(TextOrVector source, const Query& query, Scratch& scratch) const {
+  if (const auto* text = std::get_if<std::string_view>(&source)) return embed(*text, query, scratch);
+  const auto values = std::get<std::span<const float>>(source);
+  if (values.size() != dense.dimensions ||
+      !std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
+    throw Error(errors::kInvalidArgument, "a vector must have " + std::to_string(dense.dimensions) +
+                                              " finite values, as `embed` gives");
+  }
+  DenseRef vector = dense.slot(scratch.dense, 0);
+  vector.setZero();
+  std::ranges::copy(values, vector.data());
+  // Squares of very large or very small values would leave the range of floats.
+  vector /= std::max(vector.cwiseAbs().maxCoeff(), std::numeric_limits<float>::min());
+  setLength(vector, 1);
+  return vector;
 }
 
 SparseVector Engine::embedSparse(std::string_view text, const Query& query, Scratch& scratch) const {
@@ -240,12 +257,12 @@ SparseVector Engine::embedSparse(std::string_view text, const Query& query, Scra
   return composerFor(*query.sparse(), scratch).compose(scratch.reading);
 }
 
-Scorer::Scorer(const Engine& engine, const Query& query, std::string_view text, Scratch& scratch)
+Scorer::Scorer(const Engine& engine, const Query& query, TextOrVector source, Scratch& scratch)
     : engine_(engine), query_(query), scratch_(scratch) {
   if (query.sparse() != nullptr) {
-    sparse = engine.embedSparse(text, query, scratch);
+    sparse = engine.embedSparse(std::get<std::string_view>(source), query, scratch);
   } else {
-    const DenseRef vector = engine.embed(text, query, scratch);
+    const DenseRef vector = engine.vectorOf(source, query, scratch);
     dense.assign(vector.data(), vector.data() + vector.size());
   }
 }

@@ -57,6 +57,9 @@ class Engine {
   /// The result lasts until `scratch` is used again.
   DenseRef embed(std::string_view text, const Query& query, Scratch& scratch) const;
 
+  /// As `embed` for a text. A vector is checked, and given length 1.
+  DenseRef vectorOf(TextOrVector source, const Query& query, Scratch& scratch) const;
+
   /// Leaves the text's reading in `scratch`.
   SparseVector embedSparse(std::string_view text, const Query& query, Scratch& scratch) const;
 
@@ -101,10 +104,10 @@ class Engine {
   mutable std::array<std::atomic<Scratch*>, 64> spares_{};
 };
 
-/// Scores texts against one query, by any method.
+/// Scores texts against one query, by any method. A vector needs a dense one.
 class Scorer {
  public:
-  Scorer(const Engine& engine, const Query& query, std::string_view text, Scratch& scratch);
+  Scorer(const Engine& engine, const Query& query, TextOrVector source, Scratch& scratch);
 
   float score(std::string_view text, std::optional<PhraseType> type);
 
@@ -117,8 +120,8 @@ class Scorer {
   Scratch& scratch_;
 };
 
-std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit,
-                                    const Query& query);
+std::vector<Neighbor> findNeighbors(const Engine& engine, TextOrVector source, size_t limit,
+                                    const Query& query, NeighborKind kind);
 
 Explanation explainWords(const Engine& engine, std::string_view a, std::optional<std::string_view> b,
                          size_t limit, const Query& query);

@@ -14,16 +14,22 @@ struct Scored {
   float score;
 };
 
+inline bool isBetter(const Scored& a, const Scored& b) {
+  return a.score != b.score ? a.score > b.score : a.id < b.id;
+}
+
+/// Moves the `limit` best of `items` to the front, in any order, and returns how many they are.
+inline size_t putBestFirst(std::span<Scored> items, size_t limit) {
+  if (limit >= items.size()) return items.size();
+  std::ranges::nth_element(items, items.begin() + static_cast<ptrdiff_t>(limit),
+                           [](auto& a, auto& b) { return isBetter(a, b); });
+  return limit;
+}
+
 /// The `limit` best of `items`, best first, and by id where scores are equal.
 inline void keepBest(std::vector<Scored>& items, size_t limit) {
-  const auto better = [](const Scored& a, const Scored& b) {
-    return a.score != b.score ? a.score > b.score : a.id < b.id;
-  };
-  if (limit < items.size()) {
-    std::ranges::nth_element(items, items.begin() + static_cast<ptrdiff_t>(limit), better);
-    items.resize(limit);
-  }
-  std::ranges::sort(items, better);
+  items.resize(putBestFirst(items, limit));
+  std::ranges::sort(items, [](auto& a, auto& b) { return isBetter(a, b); });
 }
 
 /// The `limit` highest of `scores` that are above `floor`, with their positions as ids.

@@ -45,12 +45,14 @@ std::vector<Match> Model::rank(std::string_view query, std::span<const std::stri
   return matches;
 }
 
-std::vector<Neighbor> Model::neighbors(std::string_view text, size_t limit, const Options& options) const {
+std::vector<Neighbor> Model::neighbors(TextOrVector query, size_t limit, const Options& options,
+                                       NeighborKind kind) const {
   if (limit > kMaxNeighbors) {
     throw Error(errors::kLimitExceeded,
                 "at most " + std::to_string(kMaxNeighbors) + " neighbours can be listed");
   }
-  return findNeighbors(*engine_, text, limit, engine_->resolve(options));
+  return findNeighbors(*engine_, query, limit,
+                       query.index() == 0 ? engine_->resolve(options) : engine_->resolveDense(options), kind);
 }
 
 std::vector<AnalyzedToken> Model::analyze(std::string_view text, const Options& options) const {

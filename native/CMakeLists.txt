@@ -1,19 +1,23 @@
-foreach(package IN ITEMS CLI11 EXPAT FastFloat fmt hwy LibArchive nlohmann_json TBB tomlplusplus)
+foreach(package IN ITEMS CLI11 EXPAT FastFloat fmt hwy LibArchive LibXml2 nlohmann_json TBB tomlplusplus ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(UTF8PROC utf8proc REQUIRED)
 find_library(CMARK cmark-gfm REQUIRED)
+find_library(CMARK_EXTENSIONS cmark-gfm-extensions REQUIRED)
+find_library(UCHARDET uchardet REQUIRED)
+find_library(ICONV iconv REQUIRED)
 
 # Precompiled, since parsing them is most of the time that a file takes to compile.
 set(common_headers <algorithm> <filesystem> <fstream> <functional> <map> <ranges> <Eigen/Core> <ankerl/unordered_dense.h>
-                   <fast_float/fast_float.h> <fmt/format.h> <tbb/parallel_for.h> <tbb/parallel_pipeline.h>)
+                   <fast_float/fast_float.h> <fmt/format.h> <nlohmann/json.hpp> <tbb/parallel_for.h> <tbb/parallel_pipeline.h>)
 
 file(GLOB sources CONFIGURE_DEPENDS analyzer/*.cpp build/*.cpp corpus/*.cpp distil/*.cpp eval/*.cpp io/*.cpp)
 add_library(kenning_native STATIC ${sources})
 target_include_directories(kenning_native PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kenning_native
   PUBLIC kenning_train FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
-  PRIVATE EXPAT::EXPAT hwy::hwy_contrib LibArchive::LibArchive tomlplusplus::tomlplusplus ${UTF8PROC} ${CMARK})
+  PRIVATE EXPAT::EXPAT hwy::hwy_contrib LibArchive::LibArchive tomlplusplus::tomlplusplus LibXml2::LibXml2 ZLIB::ZLIB
+          ${UTF8PROC} ${CMARK} ${CMARK_EXTENSIONS} ${UCHARDET} ${ICONV})
 
 target_precompile_headers(kenning_native PRIVATE ${common_headers})
 

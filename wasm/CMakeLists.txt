@@ -10,7 +10,7 @@ target_link_options(kenning_wasm PRIVATE
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
   # No code is made from strings, so a strict Content-Security-Policy allows it.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
-  # TextDecoder would drop a byte-order mark from the start of a result's text.
+  # The package brings its own, and this would only add to the download.
   -sTEXTDECODER=0
   # Small steps keep the heap close to what is in use.
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=7MB -sMEMORY_GROWTH_GEOMETRIC_CAP=1MB -sSTACK_SIZE=128KB)

@@ -1,226 +1,219 @@
-// Registration and conversion only. Each model has a WebAssembly instance of its own, and so one Session.
+// Registration only. Each model has a WebAssembly instance of its own, and so one Session.
 #include <emscripten/bind.h>
-#include <emscripten/val.h>
 
-#include <map>
-
-#include "records.h"
+#include "conversion.h"
 
 namespace kenning {
 namespace {
 
-using emscripten::val;
-
-template <class Value>
-val toJs(const Value& value) {
-  if constexpr (Record<Value>) {
-    val object = val::object();
-    forEachField(value, [&object](const char* name, const auto& field) { object.set(name, toJs(field)); });
-    return object;
-  } else if constexpr (requires(Value list) { list.emplace_back(); }) {
-    val array = val::array();
-    for (unsigned i = 0; const auto& item : value) array.set(i++, toJs(item));
-    return array;
-  } else {
-    return val(value);
-  }
-}
-
-/// A failure is returned and not thrown: an exception that leaves WebAssembly would leak its stack.
-template <class Action>
-val guarded(const Action& action) {
-  val failure;
-  const auto fail = [&failure](const char* code, const char* message) {
-    failure = val::object();
-    failure.set("failure", code);
-    failure.set("message", val::u8string(message));
-  };
-  try {
-    return toJs(action());
-  } catch (const Error& error) {
-    fail(error.code(), error.what());
-  } catch (const std::exception&) {  // bad_alloc or length_error
-    fail(errors::kOutOfMemory.name,
-         "WebAssembly ran out of memory. Dispose of an index, or pass fewer texts at once");
-  }
-  return failure;
-}
-
-/// JavaScript passes Infinity for no limit.
-size_t toLimit(double limit) {
-  return limit < static_cast<double>(kNoLimit) ? static_cast<size_t>(limit) : kNoLimit;
-}
-
-class Session {
- public:
-  /// The address of room for the next call's input.
-  val reserve(size_t bytes) {
-    return guarded([&] {
-      // Freed first, so that the heap need not hold the old room and the new.
-      if (bytes > input_.size() || input_.size() > std::max(kKeptBytes, 2 * bytes)) {
-        std::string().swap(input_);
-        // Filling the room first would take a fifth of the time that a model takes to load.
-        input_.resize_and_overwrite(std::max(bytes, kLeastBytes), [](char*, size_t size) { return size; });
-      }
-      return reinterpret_cast<uintptr_t>(input_.data());
-    });
-  }
-
-  val load(size_t bytes) {
-    return guarded([&] {
-      model_ = std::make_unique<Model>(takeInput(bytes));
-      return model_->info();
-    });
-  }
-
-  /// For the calls that follow. A negative number or an empty string means the default.
-  void setOptions(std::string method, std::string type, double neighbors, float alpha, std::string retrieval,
-                  std::string merge) {
-    options_ = {std::move(method),
-                std::move(type),
-                neighbors < 0 ? std::nullopt : std::optional(static_cast<uint32_t>(toLimit(neighbors))),
-                alpha < 0 ? std::nullopt : std::optional(alpha),
-                std::move(retrieval),
-                std::move(merge)};
-  }
-
-  val similarity() {
-    return onTexts([this](Texts texts) { return model_->similarity(texts[0], texts[1], options_); });
-  }
-
-  /// The address of the vectors.
-  val embedAll() {
-    return onTexts([this](Texts texts) {
-      vectors_.resize(texts.size() * model_->dimensions());
-      model_->embedAll(texts, vectors_, options_);
-      return reinterpret_cast<uintptr_t>(vectors_.data());
-    });
-  }
-
-  val rank(double limit) {
-    return onTexts(
-        [&](Texts texts) { return model_->rank(texts[0], texts.subspan(1), toLimit(limit), options_); });
-  }
-
-  val neighbors(double limit) {
-    return onTexts([&](Texts texts) { return model_->neighbors(texts[0], toLimit(limit), options_); });
-  }
-
-  val analyze() {
-    return onTexts([this](Texts texts) { return model_->analyze(texts[0], options_); });
-  }
-
-  val explain(double limit) {
-    return onTexts([&](Texts texts) {
-      return model_->explain(texts[0], texts.size() > 1 ? std::optional(texts[1]) : std::nullopt,
-                             toLimit(limit), options_);
-    });
-  }
-
-  val createIndex() {
-    return guarded([this] { return keep(TextIndex(*model_, options_)); });
-  }
-
-  val loadIndex(size_t bytes) {
-    return guarded([&] { return keep(TextIndex::load(*model_, takeInput(bytes))); });
-  }
-
-  val add(uint32_t index) {
-    return onTexts([&](Texts texts) { return indexes_.at(index).add(texts); });
-  }
-
-  val search(uint32_t index, double limit, float minScore) {
-    return onTexts(
-        [&](Texts texts) { return indexes_.at(index).search(texts[0], toLimit(limit), minScore); });
-  }
-
-  val duplicates(uint32_t index, float minScore) {
-    return guarded([&] { return indexes_.at(index).duplicates(minScore); });
-  }
-
-  /// The address and length of the bytes, which last until the next call.
-  val save(uint32_t index) {
-    return guarded([&] {
-      input_ = indexes_.at(index).save();
-      return std::vector<size_t>{reinterpret_cast<uintptr_t>(input_.data()), input_.size()};
-    });
-  }
-
-  bool remove(uint32_t index, double text) {
-    return indexes_.at(index).remove(static_cast<uint32_t>(toLimit(text)));
-  }
-  void truncate(uint32_t index, uint32_t text) { indexes_.at(index).truncate(text); }
-  [[nodiscard]] size_t size(uint32_t index) const { return indexes_.at(index).size(); }
-  void disposeIndex(uint32_t index) { indexes_.erase(index); }
-
- private:
-  using Texts = std::span<const std::string_view>;
-
+/// What JavaScript has set for the next call, and what it holds by number.
+struct Session {
   static constexpr size_t kLeastBytes = 4096;
   static constexpr size_t kKeptBytes = size_t{1} << 18U;
 
+  /// The address of room for the next call's input.
+  uintptr_t reserve(size_t bytes) {
+    // Freed first, so that the heap need not hold the old room and the new.
+    if (bytes > input.size() || input.size() > std::max(kKeptBytes, 2 * bytes)) {
+      std::string().swap(input);
+      // Filling the room first would take a fifth of the time that a model takes to load.
+      input.resize_and_overwrite(std::max(bytes, kLeastBytes), [](char*, size_t size) { return size; });
+    }
+    return reinterpret_cast<uintptr_t>(input.data());
+  }
+
   std::string takeInput(size_t bytes) {
-    input_.resize(bytes);
-    return std::exchange(input_, {});
+    input.resize(bytes);
+    return std::exchange(input, {});
   }
 
-  uint32_t keep(TextIndex index) { return indexes_.emplace(nextIndex_++, std::move(index)).first->first; }
-
-  /// The input holds a count, each text's length in UTF-16 units, and the texts in UTF-8 with a byte after
-  /// each. JavaScript can then encode any number of texts in one step.
-  template <class Action>
-  val onTexts(const Action& action) {
-    return guarded([&] {
-      const auto* header = reinterpret_cast<const uint32_t*>(input_.data());
-      const char* at = input_.data() + sizeof(uint32_t) * (1 + header[0]);
-      std::vector<std::string_view> texts;
-      texts.reserve(header[0]);
-      for (uint32_t units : std::span(header + 1, header[0])) {
-        const char* start = at;
-        while (units > 0) {
-          const int bytes = std::max(1, std::countl_one(static_cast<uint8_t>(*at)));
-          units -= bytes == 4 ? 2 : 1;
-          at += bytes;
-        }
-        texts.emplace_back(start, at++);
-      }
-      return action(texts);
-    });
+  /// The address and length of the bytes, which last until the next call.
+  std::vector<size_t> answerWith(std::string bytes) {
+    input = std::move(bytes);
+    return {reinterpret_cast<uintptr_t>(input.data()), input.size()};
   }
 
-  std::unique_ptr<Model> model_;
-  std::string input_;
-  Options options_;
-  std::vector<float> vectors_;
-  std::map<uint32_t, TextIndex> indexes_;
-  uint32_t nextIndex_ = 0;
+  /// The address of room for a vector, which the next query is in place of its first text.
+  uintptr_t reserveVector(size_t size) {
+    vectors.resize(size);
+    hasVector = true;
+    return reinterpret_cast<uintptr_t>(vectors.data());
+  }
+
+  TextOrVector queryIn(Texts texts) {
+    return std::exchange(hasVector, false) ? TextOrVector(vectors) : texts[0];
+  }
+
+  template <class Object>
+  static size_t keep(std::vector<std::optional<Object>>& places, Object object) {
+    auto place = std::ranges::find_if(places, [](const auto& own) { return !own; });
+    if (place == places.end()) place = places.emplace(place);
+    *place = std::move(object);
+    return static_cast<size_t>(place - places.begin());
+  }
+
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): JavaScript knows which are live
+  const Model& model() const { return *loaded; }
+  TextIndex& index(size_t number) { return *indexes[number]; }
+  const Classifier& classifier(size_t number) const { return *classifiers[number]; }
+  // NOLINTEND(bugprone-unchecked-optional-access)
+
+  std::optional<Model> loaded;
+  std::string input;
+  Options options;
+  IndexOptions indexOptions;
+  std::vector<float> vectors;
+  bool hasVector = false;
+  std::vector<std::optional<TextIndex>> indexes;
+  std::vector<std::optional<Classifier>> classifiers;
 };
+
+/// In one step, since each may set off a collection of JavaScript's garbage.
+void growHeapBy(size_t bytes) {
+  void* volatile room = std::malloc(bytes);
+  std::free(room);
+}
+
+Session& session() {
+  static Session own;
+  return own;
+}
+
+template <class Call, class Result, class... Arguments>
+void registerCall(const char* name, Result (Call::*)(Session&, Arguments...) const) {
+  emscripten::function(
+      name, +[](Arguments... arguments) { return guarded([&] { return Call()(session(), arguments...); }); });
+}
+
+template <class Call, class Result, class... Arguments>
+void registerCall(const char* name, Result (Call::*)(Session&, Texts, Arguments...) const) {
+  emscripten::function(
+      name, +[](Arguments... arguments) {
+        return guarded([&] { return Call()(session(), textsIn(session().input), arguments...); });
+      });
+}
+
+/// Registers a lambda that takes the session, perhaps the texts in its input, and then JavaScript's
+/// arguments.
+template <class Call>
+void offer(const char* name, Call) {
+  registerCall(name, &Call::operator());
+}
+
+void offerSetUp() {
+  offer("reserve", [](Session& own, size_t bytes) { return own.reserve(bytes); });
+  offer("reserveVector", [](Session& own, size_t size) { return own.reserveVector(size); });
+  offer("load", [](Session& own, size_t bytes) { return own.loaded.emplace(own.takeInput(bytes)).info(); });
+  // A negative number or an empty string means the default.
+  offer("setOptions", [](Session& own, const std::string& method, const std::string& type, double neighbors,
+                         float alpha, const std::string& retrieval, const std::string& merge) {
+    own.options = {method,
+                   type,
+                   neighbors < 0 ? std::nullopt : std::optional(static_cast<uint32_t>(toLimit(neighbors))),
+                   alpha < 0 ? std::nullopt : std::optional(alpha),
+                   retrieval,
+                   merge};
+  });
+}
+
+void offerQueries() {
+  offer("similarity",
+        [](Session& own, Texts texts) { return own.model().similarity(texts[0], texts[1], own.options); });
+  offer("embedAll", [](Session& own, Texts texts) {
+    own.vectors.resize(texts.size() * own.model().dimensions());
+    own.model().embedAll(texts, own.vectors, own.options);
+    return reinterpret_cast<uintptr_t>(own.vectors.data());
+  });
+  offer("rank", [](Session& own, Texts texts, double limit) {
+    return own.model().rank(texts[0], texts.subspan(1), toLimit(limit), own.options);
+  });
+  offer("neighbors", [](Session& own, Texts texts, double limit, size_t kind) {
+    return own.model().neighbors(own.queryIn(texts), toLimit(limit), own.options,
+                                 static_cast<NeighborKind>(kind));
+  });
+  offer("analyze", [](Session& own, Texts texts) { return own.model().analyze(texts[0], own.options); });
+  offer("explain", [](Session& own, Texts texts, double limit) {
+    return own.model().explain(texts[0], texts.size() > 1 ? std::optional(texts[1]) : std::nullopt,
+                               toLimit(limit), own.options);
+  });
+}
+
+void offerIndexes() {
+  offer("startIndex", [](Session& own) { own.indexOptions = {own.options}; });
+  offer("addField", [](Session& own, Texts texts, double weight) {
+    own.indexOptions.fields.push_back({std::string(texts[0]), static_cast<float>(weight)});
+  });
+  offer("addSynonyms", [](Session& own, Texts texts) {
+    own.indexOptions.synonyms.emplace_back(texts.begin(), texts.end());
+  });
+  offer("createIndex", [](Session& own) {
+    return Session::keep(own.indexes, TextIndex(own.model(), std::move(own.indexOptions)));
+  });
+  offer("loadIndex", [](Session& own, size_t bytes) {
+    growHeapBy(bytes + bytes / 4);
+    return Session::keep(own.indexes, TextIndex::load(own.model(), own.takeInput(bytes)));
+  });
+  offer("saveIndex", [](Session& own, size_t index) { return own.answerWith(own.index(index).save()); });
+  offer("disposeIndex", [](Session& own, size_t index) { own.indexes[index].reset(); });
+  offer("size", [](Session& own, size_t index) { return own.index(index).size(); });
+  offer("add", [](Session& own, Texts texts, size_t index) { return own.index(index).add(itemsIn(texts)); });
+  offer("set",
+        [](Session& own, Texts texts, size_t index) { return own.index(index).set(itemsIn(texts)[0]); });
+  offer("get",
+        [](Session& own, Texts texts, size_t index) { return own.index(index).get(itemsIn(texts)[0][0]); });
+  offer("remove", [](Session& own, Texts texts, size_t index) {
+    return own.index(index).remove(itemsIn(texts)[0][0]);
+  });
+  offer("truncate", [](Session& own, size_t index, size_t first) { own.index(index).truncate(first); });
+  offer("list", [](Session& own, size_t index, size_t first, size_t limit) {
+    return own.index(index).list(first, limit);
+  });
+  // Any texts after the query are a filter.
+  offer("search", [](Session& own, Texts texts, size_t index, double limit, double minScore, size_t by) {
+    SearchOptions options{toLimit(limit), static_cast<float>(minScore), static_cast<Evidence>(by)};
+    if (texts.size() > 1) options.filter = itemsIn(texts.subspan(1))[0];
+    return own.index(index).search(own.queryIn(texts), options);
+  });
+  offer("duplicates", [](Session& own, size_t index, double minScore, size_t ignoreDetails) {
+    return own.index(index).duplicates({static_cast<float>(minScore), ignoreDetails != 0});
+  });
+}
+
+void offerJobs() {
+  // NaN stands for the default.
+  offer("match", [](Session& own, Texts texts, size_t left, double minScore, size_t unique) {
+    const auto least = std::isnan(minScore) ? std::nullopt : std::optional(static_cast<float>(minScore));
+    return matchLists(own.model(), texts.first(left), texts.subspan(left), {least, unique != 0});
+  });
+  offer("cluster", [](Session& own, Texts texts, double count) {
+    return findThemes(own.model(), texts, std::isnan(count) ? std::nullopt : std::optional(toLimit(count)));
+  });
+  offer("keyPhrases", [](Session& own, Texts texts, double limit) {
+    return findKeyPhrases(own.model(), texts[0], toLimit(limit));
+  });
+  // Each text is followed by its label after one character, or by nothing for "none of these".
+  offer("createClassifier", [](Session& own, Texts texts) {
+    std::vector<Example> examples;
+    for (; !texts.empty(); texts = texts.subspan(2))
+      examples.push_back({texts[0], texts[1].empty() ? std::nullopt : std::optional(texts[1].substr(1))});
+    return Session::keep(own.classifiers, Classifier(own.model(), examples));
+  });
+  offer("loadClassifier", [](Session& own, size_t bytes) {
+    return Session::keep(own.classifiers, Classifier::load(own.model(), own.takeInput(bytes)));
+  });
+  offer("saveClassifier",
+        [](Session& own, size_t number) { return own.answerWith(own.classifier(number).save()); });
+  offer("disposeClassifier", [](Session& own, size_t number) { own.classifiers[number].reset(); });
+  offer("labels", [](Session& own, size_t number) { return own.classifier(number).labels(); });
+  offer("classifyAll",
+        [](Session& own, Texts texts, size_t number) { return own.classifier(number).classify(texts); });
+}
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(kenning) {
   emscripten::constant("maxTextBytes", kMaxTextBytes);
-  emscripten::class_<Session>("Session")
-      .constructor()
-      .function("reserve", &Session::reserve)
-      .function("load", &Session::load)
-      .function("setOptions", &Session::setOptions)
-      .function("similarity", &Session::similarity)
-      .function("embedAll", &Session::embedAll)
-      .function("rank", &Session::rank)
-      .function("neighbors", &Session::neighbors)
-      .function("analyze", &Session::analyze)
-      .function("explain", &Session::explain)
-      .function("createIndex", &Session::createIndex)
-      .function("loadIndex", &Session::loadIndex)
-      .function("add", &Session::add)
-      .function("search", &Session::search)
-      .function("duplicates", &Session::duplicates)
-      .function("save", &Session::save)
-      .function("remove", &Session::remove)
-      .function("truncate", &Session::truncate)
-      .function("size", &Session::size)
-      .function("disposeIndex", &Session::disposeIndex);
+  for (const auto offerGroup : {offerSetUp, offerQueries, offerIndexes, offerJobs}) offerGroup();
 }
 
 }  // namespace kenning

@@ -1,27 +1,30 @@
 // A page with no bundler waits for each level of imports in turn, so the sources are joined into a few files.
 import { resolve } from 'node:path';
 
-const ENTRIES = [
-  'index',
-  'node',
-  'en',
-  'en-mini',
-  'en-full',
-  'worker',
-  'worker-node',
-  'worker/main',
-  'worker/main-node',
-];
+const MODELS = ['en', 'en-mini', 'en-full'];
+const FOR_NODE = ['node', 'core-node', 'worker-node', 'core-worker-node'];
+const FOR_BROWSERS = ['index', 'core', 'worker', 'core-worker', 'worker/main', 'worker/main-node'];
 
-export default {
-  input: Object.fromEntries(ENTRIES.map((name) => [name, `wasm/src/${name}.ts`])),
+const build = (entries, output, transform) => ({
+  input: Object.fromEntries(entries.map((name) => [name, `wasm/src/${name}.ts`])),
   external: [/^node:/],
   resolve: { alias: { './kenning.js': resolve('build/wasm/wasm/kenning.js') } },
-  transform: { target: 'es2022' },
-  output: {
-    dir: 'dist',
+  transform: { target: 'es2022', ...transform },
+  output: { dir: 'dist', comments: { jsdoc: false }, ...output },
+});
+
+export default [
+  build([...MODELS, ...FOR_NODE, ...FOR_BROWSERS], {
     chunkFileNames: '[name].js',
-    comments: { jsdoc: false },
     codeSplitting: { groups: [{ name: 'common', test: /src.(loading|disposable|vectors)\.ts$/ }] },
+  }),
+  {
+    ...build(
+      [...MODELS, ...FOR_NODE],
+      { format: 'cjs', exports: 'named', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' },
+      // Jest's jsdom hides these globals.
+      { inject: { TextEncoder: ['node:util', 'TextEncoder'], TextDecoder: ['node:util', 'TextDecoder'] } },
+    ),
+    platform: 'node',
   },
-};
+];

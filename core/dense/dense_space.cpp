@@ -47,6 +47,15 @@ DenseRef DenseSpace::slot(Workspace& workspace, size_t index) const {
   return {&workspace.values[index * width], static_cast<Eigen::Index>(width)};
 }
 
+float DenseSpace::cosineOfWords(uint32_t a, uint32_t b) const {
+  std::array<float, 2 * kMaxDimensions> values;
+  const DenseRef first(values.data(), static_cast<Eigen::Index>(widthFor(dimensions)));
+  const DenseRef second(&values[kMaxDimensions], first.size());
+  wordVectors.decode(a, 1, first);
+  wordVectors.decode(b, 1, second);
+  return first.dot(second);
+}
+
 void DenseSpace::leaf(uint32_t word, std::string_view form, DenseRef out) const {
   if (word != kNone) {
     wordVectors.decode(word, vocabulary_->weight(word), out);

@@ -33,6 +33,8 @@ class DenseSpace {
   /// What `add` adds up: a column for each term.
   [[nodiscard]] Eigen::MatrixXf partsOfSum(const Terms& terms) const;
 
+  [[nodiscard]] float cosineOfWords(uint32_t a, uint32_t b) const;
+
   /// A vector in the workspace, which this may move.
   DenseRef slot(Workspace& workspace, size_t index) const;
 

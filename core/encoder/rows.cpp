@@ -9,7 +9,11 @@ constexpr size_t kShortestInnerWord = 4;
 constexpr size_t kLongestInnerWord = 14;
 constexpr size_t kMostDigitsInShape = 5;
 
-bool isDigit(char character) { return character >= '0' && character <= '9'; }
+/// A word within this rank says more than a piece with the same letters.
+constexpr uint32_t kRarestBeforePiece = 15'000;
+
+/// A longer first piece would take the first letters of the word that follows one of these.
+constexpr std::array<std::string_view, 8> kPrefixes = {"un", "re", "de", "non", "pre", "dis", "mis", "sub"};
 
 }  // namespace
 
@@ -46,8 +50,7 @@ std::string keys::ofForm(std::string_view form) { return std::string(1, kForm).a
 
 std::string keys::ofCapitals(std::string_view form) {
   std::string key = ofForm(form);
-  for (char& letter : key)
-    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  for (char& letter : key) letter = isSmallLetter(letter) ? static_cast<char>(letter - 'a' + 'A') : letter;
   return key;
 }
 
@@ -93,14 +96,39 @@ void RowReader::addNumber(const Term& term, std::vector<uint32_t>& rows) const {
   }
 }
 
+uint32_t RowReader::innerWord(std::string_view letters, size_t length) const {
+  const std::string_view piece = letters.substr(0, length);
+  const uint32_t word = vocabulary_->find(piece);
+  // A final "e" is dropped before an ending that starts with a vowel, as in "resizable".
+  const bool mayBeClipped = length + 2 < letters.size() && isVowel(letters[length]) && !isVowel(piece.back());
+  return mayBeClipped ? std::min(word, vocabulary_->find(std::string(piece) + 'e')) : word;
+}
+
+size_t RowReader::prefixLength(std::string_view form) const {
+  const auto longestWordAt = [&](size_t at) {
+    size_t length = std::min(form.size() - at, kLongestInnerWord);
+    while (length >= kShortestInnerWord && innerWord(form.substr(at), length) >= kRarestBeforePiece) --length;
+    return length;
+  };
+  for (const std::string_view prefix : kPrefixes) {
+    if (form.starts_with(prefix) &&
+        longestWordAt(prefix.size()) >= std::max(kShortestInnerWord, longestWordAt(0)))
+      return prefix.size();
+  }
+  return 0;
+}
+
 void RowReader::addPieces(std::string_view form, std::vector<uint32_t>& rows) const {
   std::string key(1, keys::kFirstPiece);
+  size_t prefix = prefixLength(form);
   for (std::string_view rest = form.substr(0, kLongestRead); !rest.empty(); key[0] = keys::kLaterPiece) {
-    size_t length = std::min(rest.size(), kLongestInnerWord);
+    size_t length = std::min(rest.size(), prefix > 0 ? std::exchange(prefix, 0) : kLongestInnerWord);
     for (; length > 0; --length) {
       const std::string_view piece = rest.substr(0, length);
-      if (length <= keys::kLongestPiece && addKey(key.replace(1, std::string::npos, piece), rows)) break;
-      const uint32_t word = length >= kShortestInnerWord ? vocabulary_->find(piece) : kNone;
+      const uint32_t word = length >= kShortestInnerWord ? innerWord(rest, length) : kNone;
+      if (word >= kRarestBeforePiece && length <= keys::kLongestPiece &&
+          addKey(key.replace(1, std::string::npos, piece), rows))
+        break;
       if (word == kNone) continue;
       rows.push_back(word);
       break;

@@ -95,6 +95,12 @@ class RowReader {
   void addWord(const Term& term, std::vector<uint32_t>& rows) const;
   void addNumber(const Term& term, std::vector<uint32_t>& rows) const;
 
+  /// The word that the first `length` letters spell, or `kNone`.
+  [[nodiscard]] uint32_t innerWord(std::string_view letters, size_t length) const;
+
+  /// Of a prefix such as "un" that a common word follows, or 0.
+  [[nodiscard]] size_t prefixLength(std::string_view form) const;
+
   /// False if the term has no row of its own, and so needs a signature.
   bool addUnknown(const Term& term, std::vector<uint32_t>& rows) const;
 

@@ -151,7 +151,7 @@ SectionReader Container::open(std::string_view tag) const {
   if (found == sections_.end()) {
     throw Error(errors::kWrongFormat,
                 "this Kenning file has no " + std::string(tag) +
-                    " section. Check that a model, an analyzer and an index were not mixed up");
+                    " section. Check that a model, an analyzer, an index and a classifier were not mixed up");
   }
   return {found->tag, found->payload};
 }

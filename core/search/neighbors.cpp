@@ -12,9 +12,9 @@ constexpr float kTypicalSumLength = 1.6F;
 
 class NeighborSearch {
  public:
-  NeighborSearch(const Engine& engine, std::string_view text, const Query& query, Scratch& scratch)
-      : engine_(engine), vocabulary_(engine.vocabulary), scorer_(engine, query, text, scratch) {
-    engine.readTerms(text, {}, scratch);
+  NeighborSearch(const Engine& engine, TextOrVector source, const Query& query, Scratch& scratch)
+      : engine_(engine), vocabulary_(engine.vocabulary), scorer_(engine, query, source, scratch) {
+    engine.readTerms(source.index() == 0 ? std::get<0>(source) : "", {}, scratch);
     std::string lemmas;
     for (const Term& term : scratch.terms) {
       texts_.insert(term.form);
@@ -27,7 +27,7 @@ class NeighborSearch {
     // A verb with its particle is one word of the vocabulary.
     texts_.insert({std::move(lemmas), scratch.typed.folded.text});
     const Query denseQuery = query.sparse() != nullptr ? Query{DenseMethod::Auto, query.type} : query;
-    const DenseRef vector = engine.embed(text, denseQuery, scratch);
+    const DenseRef vector = engine.vectorOf(source, denseQuery, scratch);
     empty_ = query.sparse() != nullptr ? scorer_.sparse.empty() : vector.isZero(0);
     wordScores_.resize(vocabulary_.size());
     engine.dense.wordVectors.scoreAll(vector, wordScores_);
@@ -36,10 +36,14 @@ class NeighborSearch {
       wordScores_ = engine.spaceFor(*query.sparse()).scoreAll(scorer_.sparse, scratch.sum);
   }
 
-  std::vector<Neighbor> best(size_t limit, size_t candidates) {
+  std::vector<Neighbor> best(size_t limit, size_t candidates, NeighborKind kind) {
     if (empty_) return {};
     for (uint32_t word = 0; word < wordScores_.size(); ++word) {
-      if ((vocabulary_.flags(word) & hidden_) != 0) wordScores_[word] = kRuledOut;
+      // A verb with its particle is a word to the vocabulary, and a phrase to a reader.
+      const bool otherKind =
+          kind != NeighborKind::Both &&
+          (kind == NeighborKind::Word) != (vocabulary_.lemma(word).find(' ') == std::string_view::npos);
+      if (otherKind || (vocabulary_.flags(word) & hidden_) != 0) wordScores_[word] = kRuledOut;
     }
     const size_t spare = 2 * std::min(ownLemmas_.size(), kMostWordsOfPhrase);
     for (const auto& [word, score] : bestOf(wordScores_, candidates + spare, kRuledOut)) {
@@ -47,7 +51,8 @@ class NeighborSearch {
     }
     // A phrase that holds the whole query says nothing new, and many do, so look further down.
     size_t offered = 0;
-    for (const auto& [id, score] : bestOf(phraseScores_, 20 * candidates, kRuledOut)) {
+    for (const auto& [id, score] :
+         bestOf(phraseScores_, kind == NeighborKind::Word ? 0 : 20 * candidates, kRuledOut)) {
       const Phrase phrase = engine_.phrases[id];
       const size_t shared = (isOwn(phrase.head) ? 1 : 0) + (isOwn(phrase.dependent) ? 1 : 0);
       if (shared > 0 && shared >= ownLemmas_.size()) continue;
@@ -112,12 +117,12 @@ class NeighborSearch {
 
 }  // namespace
 
-std::vector<Neighbor> findNeighbors(const Engine& engine, std::string_view text, size_t limit,
-                                    const Query& query) {
+std::vector<Neighbor> findNeighbors(const Engine& engine, TextOrVector source, size_t limit,
+                                    const Query& query, NeighborKind kind) {
   const Engine::Loan scratch(engine);
   // A sparse score costs about twenty dense ones.
   const size_t candidates = query.sparse() != nullptr ? limit + 6 : 2 * limit + 30;
-  return NeighborSearch(engine, text, query, *scratch).best(limit, candidates);
+  return NeighborSearch(engine, source, query, *scratch).best(limit, candidates, kind);
 }
 
 }  // namespace kenning

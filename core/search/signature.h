@@ -23,6 +23,12 @@ inline uint32_t hammingDistance(const Signature& a, const Signature& b) {
                                std::popcount(a[2] ^ b[2]) + std::popcount(a[3] ^ b[3]));
 }
 
+/// The cosine that two vectors likeliest have, to within 0.01, if their signatures are this far apart.
+inline float likelyCosine(uint32_t distance) {
+  const float offset = 1 - 2 * static_cast<float>(distance) / kSignatureBits;
+  return offset * (1.55F - 0.55F * offset * offset);
+}
+
 inline float differingShare(float cosine) {
   return std::acos(std::clamp(cosine, -1.0F, 1.0F)) / std::numbers::pi_v<float>;
 }

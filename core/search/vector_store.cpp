@@ -1,5 +1,6 @@
 #include "search/vector_store.h"
 
+#include "share_out.h"
 #include "simd/lanes.h"
 #include "simd/layer.h"
 
@@ -9,7 +10,6 @@ namespace {
 using namespace simd;
 
 constexpr float kQueryUnit = 1.0F / 16384;
-constexpr size_t kAlwaysExactRows = 4096;
 constexpr float kDeviations = 2.2F;
 
 template <class Integer>
@@ -39,106 +39,124 @@ void measureDistances(std::span<const Signature> signatures, const Signature& qu
 
 }  // namespace
 
-void VectorStore::addCodes(std::span<const int8_t> codes, bool removed) {
-  if (size_ == blocks_.size() * kBlockRows) {
-    // Every allocation comes before any change. The first block grows by itself, so a small index stays
-    // small.
-    Block block;
-    const size_t rows = blocks_.empty() ? 0 : kBlockRows;
-    block.signatures.reserve(rows);
-    block.lengths.reserve(rows);
-    block.codes.reserve(rows * width_);
-    blocks_.push_back(std::move(block));
-  }
-  Block& block = blocks_.back();
-  const float energy = integerDot(codes.data(), codes.data(), width_);
-  block.codes.insert(block.codes.end(), codes.begin(), codes.end());
-  block.signatures.push_back(signatureOf(codes));
-  block.lengths.push_back(
-      removed ? kRemoved
-              : static_cast<uint16_t>(std::min(kRemoved - 1.0F, kLengthParts * std::sqrt(energy) + 0.5F)));
-  ++size_;
+void requireListWithinLimit(size_t texts) {
+  if (texts <= kMaxIndexTexts) return;
+  throw Error(errors::kLimitExceeded,
+              "an index or a list takes at most " + std::to_string(kMaxIndexTexts) + " texts");
 }
 
-void VectorStore::add(const DenseRef& vector) {
+VectorStore::Probe::Probe(const DenseRef& vector) : isZero(vector.isZero(0)) {
+  toFixedPoint(vector.data(), static_cast<size_t>(vector.size()), 1 / kQueryUnit, values.data());
   std::array<int8_t, kMaxDimensions> codes;
-  addCodes(quantize(vector, codes), false);
+  signature = signatureOf(quantize(vector, codes));
 }
 
-void VectorStore::truncate(size_t size) {
-  size_ = size;
+void VectorStore::resize(size_t size) {
+  requireListWithinLimit(size);
   blocks_.resize((size + kBlockRows - 1) / kBlockRows);
-  if (blocks_.empty()) return;
-  const size_t rows = size - (blocks_.size() - 1) * kBlockRows;
-  blocks_.back().signatures.resize(rows);
-  blocks_.back().lengths.resize(rows);
-  blocks_.back().codes.resize(rows * width_);
+  for (size_t at = std::min<size_t>(size, size_) / kBlockRows; at < blocks_.size(); ++at) {
+    // The first block grows by itself, so that a small index stays small.
+    const size_t rows = std::min(kBlockRows, size - at * kBlockRows);
+    const size_t room = at == 0 ? std::bit_ceil(rows) : kBlockRows;
+    const auto grow = [&](auto& values, size_t inRow) {
+      values.reserve(room * inRow);
+      values.resize(rows * inRow);
+    };
+    grow(blocks_[at].signatures, 1);
+    grow(blocks_[at].lengths, 1);
+    grow(blocks_[at].codes, width_);
+  }
+  size_ = static_cast<uint32_t>(size);
 }
 
-void VectorStore::remove(uint32_t id) {
-  Block& block = blocks_[id / kBlockRows];
-  block.lengths[id % kBlockRows] = kRemoved;
-  std::fill_n(&block.codes[id % kBlockRows * width_], width_, 0);
+void VectorStore::set(uint32_t row, const DenseRef& vector) {
+  std::array<int8_t, kMaxDimensions> room;
+  const std::span<const int8_t> codes = quantize(vector, room);
+  Block& block = blocks_[row / kBlockRows];
+  std::ranges::copy(codes, &block.codes[row % kBlockRows * width_]);
+  block.signatures[row % kBlockRows] = signatureOf(codes);
+  const float length = std::sqrt(integerDot(codes.data(), codes.data(), width_));
+  block.lengths[row % kBlockRows] =
+      static_cast<uint16_t>(std::min<float>(UINT16_MAX, std::round(kLengthParts * length)));
+}
+
+void VectorStore::embedAll(const Engine& engine, const Query& query, Texts texts, const Runner& runner) {
+  const uint32_t first = size_;
+  resize(first + texts.size());
+  shareOut(runner, "embedding", texts.size(), [&](Share share) {
+    const Engine::Loan scratch(engine);
+    for (uint32_t i = 0; share.next(i);) set(first + i, engine.embed(texts[i], query, *scratch));
+  });
+}
+
+void VectorStore::copyRow(const VectorStore& from, uint32_t row) {
+  const size_t place = size_ % kBlockRows;
+  resize(size_ + 1);
+  std::copy_n(from.codes(row), width_, &blocks_.back().codes[place * width_]);
+  blocks_.back().signatures[place] = from.signature(row);
+  blocks_.back().lengths[place] = from.length(row);
+}
+
+std::vector<uint32_t> VectorStore::rowsWithDirection() const {
+  std::vector<uint32_t> rows;
+  for (uint32_t row = 0; row < size_; ++row) {
+    if (hasDirection(row)) rows.push_back(row);
+  }
+  return rows;
+}
+
+void VectorStore::decode(uint32_t row, DenseRef out) const {
+  std::transform(codes(row), codes(row) + width_, out.data(),
+                 [unit = scale(row)](int8_t code) { return unit * code; });
+}
+
+float VectorStore::cosine(const Probe& probe, uint32_t row) const {
+  return std::clamp(integerDot(codes(row), probe.values.data(), width_) * scale(row) * kQueryUnit, -1.0F,
+                    1.0F);
 }
 
 float VectorStore::cosine(uint32_t a, uint32_t b) const {
   // Rounding must not keep equal vectors from a score of 1.
-  if (std::equal(codes(a), codes(a) + width_, codes(b))) return 1;
+  if (hasDirection(a) && std::equal(codes(a), codes(a) + width_, codes(b))) return 1;
   return std::clamp(integerDot(codes(a), codes(b), width_) * scale(a) * scale(b), -1.0F, 1.0F);
 }
 
-std::vector<Scored> VectorStore::search(const DenseRef& query, size_t limit, float minScore) const {
-  std::vector<int16_t> fixed(width_);
-  toFixedPoint(query.data(), width_, 1 / kQueryUnit, fixed.data());
-  std::vector<Scored> best;
-  const auto consider = [&](size_t position) {
-    const auto id = static_cast<uint32_t>(position);
-    if (isRemoved(id)) return;
-    const float score =
-        std::clamp(integerDot(codes(id), fixed.data(), width_) * scale(id) * kQueryUnit, -1.0F, 1.0F);
-    if (score >= minScore) best.push_back({id, score});
-  };
-  if (size_ <= kAlwaysExactRows) {
-    for (uint32_t id = 0; id < size_; ++id) consider(id);
-    keepBest(best, limit);
-    return best;
-  }
-
-  std::array<int8_t, kMaxDimensions> queryCodes{};
-  const Signature querySignature = signatureOf(quantize(query, queryCodes));
+void VectorStore::forEachNear(const Probe& probe, const std::function<float()>& least,
+                              const std::function<void(uint32_t)>& visit) const {
   std::vector<uint8_t> distances(size_);
   for (size_t i = 0; i < blocks_.size(); ++i)
-    measureDistances(blocks_[i].signatures, querySignature, distances.data() + i * kBlockRows);
+    measureDistances(blocks_[i].signatures, probe.signature, distances.data() + i * kBlockRows);
   // Rings of growing distance. Each raises the score to beat, which brings the last ring needed nearer.
-  constexpr uint32_t kFirstRing = 56;
-  constexpr uint32_t kRingWidth = 12;
-  for (uint32_t lowest = 0; limit > 0;) {
-    const uint32_t farthest = std::min<uint32_t>(UINT8_MAX, farthestLikely(minScore, kDeviations));
-    if (lowest > farthest) break;
+  constexpr uint32_t kFirstRing = 64;
+  constexpr uint32_t kRingWidth = 4;
+  for (uint32_t lowest = 0;;) {
+    const uint32_t farthest = std::min<uint32_t>(UINT8_MAX, farthestLikely(least(), kDeviations));
+    if (lowest > farthest) return;
     const uint32_t highest = std::min(farthest, lowest == 0 ? kFirstRing : lowest + kRingWidth - 1);
-    forEachWithin(distances, static_cast<uint8_t>(lowest), static_cast<uint8_t>(highest), consider);
-    keepBest(best, limit);
-    if (best.size() == limit) minScore = best.back().score;
+    forEachWithin(distances, static_cast<uint8_t>(lowest), static_cast<uint8_t>(highest),
+                  [&visit](size_t row) { visit(static_cast<uint32_t>(row)); });
     lowest = highest + 1;
   }
-  return best;
 }
 
 void VectorStore::write(ContainerWriter& out) const {
-  std::vector<uint32_t> removed;
-  for (uint32_t id = 0; id < size_; ++id) {
-    if (isRemoved(id)) removed.push_back(id);
+  for (const Block& block : blocks_) {
+    out.array(block.signatures);
+    out.array(block.lengths);
+    out.array(block.codes);
   }
-  out.array(removed);
-  for (const Block& block : blocks_) out.array(block.codes);
 }
 
-void VectorStore::read(SectionReader& section, size_t count, std::span<const uint32_t> removed) {
+void VectorStore::read(SectionReader& section, size_t count) {
   while (size_ < count) {
-    for (auto codes = section.array<int8_t>(std::min(kBlockRows, count - size_) * width_); !codes.empty();
-         codes = codes.subspan(width_)) {
-      addCodes(codes.first(width_), std::ranges::binary_search(removed, size_));
-    }
+    const size_t rows = std::min(kBlockRows, count - size_);
+    const auto signatures = section.array<Signature>(rows);
+    const auto lengths = section.array<uint16_t>(rows);
+    const auto codes = section.array<int8_t>(rows * width_);
+    blocks_.push_back({{signatures.begin(), signatures.end()},
+                       {lengths.begin(), lengths.end()},
+                       {codes.begin(), codes.end()}});
+    size_ += static_cast<uint32_t>(rows);
   }
 }
 

@@ -2,49 +2,65 @@
 // A search scans the signatures, and scores exactly only what could be among the best.
 #pragma once
 
-#include <array>
-#include <span>
-#include <vector>
-
-#include "dense/vector.h"
-#include "format/container.h"
-#include "inference.h"
+#include "engine.h"
 #include "search/signature.h"
 
 namespace kenning {
 
+/// Refuses more than `kMaxIndexTexts`.
+void requireListWithinLimit(size_t texts);
+
 class VectorStore {
  public:
-  explicit VectorStore(size_t width) : width_(width) {}
+  /// A vector, ready to be compared with the rows.
+  struct Probe {
+    explicit Probe(const DenseRef& vector);
 
-  [[nodiscard]] size_t size() const { return size_; }
+    std::array<int16_t, kMaxDimensions> values;
+    Signature signature;
+    bool isZero;
+  };
 
-  void add(const DenseRef& vector);
-  void truncate(size_t size);
+  explicit VectorStore(size_t dimensions) : width_(widthFor(dimensions)) {}
 
-  /// The row stays, so that ids do not change, and is never found again.
-  void remove(uint32_t id);
-  [[nodiscard]] bool isRemoved(uint32_t id) const { return length(id) == kRemoved; }
+  [[nodiscard]] uint32_t size() const { return size_; }
 
-  /// Best first. A true match is missed less than once in 100, and never in a small store.
-  [[nodiscard]] std::vector<Scored> search(const DenseRef& query, size_t limit, float minScore) const;
+  /// New rows are zeros. After a failure, call it again with the old size.
+  void resize(size_t size);
 
+  /// Different rows may be set from different threads.
+  void set(uint32_t row, const DenseRef& vector);
+
+  /// Adds a row for each text.
+  void embedAll(const Engine& engine, const Query& query, Texts texts, const Runner& runner);
+  void copyRow(const VectorStore& from, uint32_t row);
+
+  /// Writes the row with length 1, or zeros.
+  void decode(uint32_t row, DenseRef out) const;
+
+  [[nodiscard]] float cosine(const Probe& probe, uint32_t row) const;
   [[nodiscard]] float cosine(uint32_t a, uint32_t b) const;
 
-  /// False for a removed row, and for that of a text with no word in it.
-  [[nodiscard]] bool hasDirection(uint32_t id) const { return length(id) != 0 && !isRemoved(id); }
-  [[nodiscard]] const Signature& signature(size_t id) const {
-    return blocks_[id / kBlockRows].signatures[id % kBlockRows];
+  /// False for the row of a text with no word in it.
+  [[nodiscard]] bool hasDirection(uint32_t row) const { return length(row) != 0; }
+  [[nodiscard]] std::vector<uint32_t> rowsWithDirection() const;
+  [[nodiscard]] const Signature& signature(size_t row) const {
+    return blocks_[row / kBlockRows].signatures[row % kBlockRows];
   }
 
-  /// Writes the removed ids, and then the rows that `read` reads.
+  /// Visits each row that may have a cosine of at least `least()`, roughly the nearest first. `least` may
+  /// rise as they are visited. Such a row is missed less than once in 100.
+  void forEachNear(const Probe& probe, const std::function<float()>& least,
+                   const std::function<void(uint32_t)>& visit) const;
+
+  /// About how many bytes `write` adds.
+  [[nodiscard]] size_t bytes() const { return size_ * (width_ + sizeof(Signature) + sizeof(uint16_t) + 1); }
   void write(ContainerWriter& out) const;
-  void read(SectionReader& section, size_t count, std::span<const uint32_t> removed);
+  void read(SectionReader& section, size_t count);
 
  private:
   /// Rows are kept in blocks, so that growing never copies them or doubles their memory.
   static constexpr size_t kBlockRows = 1024;
-  static constexpr uint16_t kRemoved = UINT16_MAX;
   static constexpr float kLengthParts = 16;
   struct Block {
     std::vector<Signature> signatures;
@@ -52,17 +68,18 @@ class VectorStore {
     std::vector<int8_t> codes;
   };
 
-  void addCodes(std::span<const int8_t> codes, bool removed);
-  [[nodiscard]] const int8_t* codes(size_t id) const {
-    return &blocks_[id / kBlockRows].codes[id % kBlockRows * width_];
+  [[nodiscard]] const int8_t* codes(size_t row) const {
+    return &blocks_[row / kBlockRows].codes[row % kBlockRows * width_];
   }
-  [[nodiscard]] uint16_t length(size_t id) const { return blocks_[id / kBlockRows].lengths[id % kBlockRows]; }
-  [[nodiscard]] float scale(size_t id) const {
-    return kLengthParts / std::max(1.0F, static_cast<float>(length(id)));
+  [[nodiscard]] uint16_t length(size_t row) const {
+    return blocks_[row / kBlockRows].lengths[row % kBlockRows];
+  }
+  [[nodiscard]] float scale(size_t row) const {
+    return kLengthParts / std::max(1.0F, static_cast<float>(length(row)));
   }
 
   size_t width_;
-  size_t size_ = 0;
+  uint32_t size_ = 0;
   std::vector<Block> blocks_;
 };
 

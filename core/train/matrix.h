@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "format/container.h"
+#include "random.h"
 #include "simd/layer.h"
-#include "train/random.h"
 
 namespace kenning {
 

@@ -50,7 +50,7 @@ constexpr size_t kMostParts = 4;
 
 bool isPlainWord(std::string_view form) {
   return form.size() >= kShortestTypo && form.size() <= kLongestTypo &&
-         std::ranges::all_of(form, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+         std::ranges::all_of(form, isSmallLetter);
 }
 
 /// A polynomial hash, from which that of any edit follows in a few steps.

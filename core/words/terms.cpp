@@ -54,10 +54,6 @@ class TermReader::Scanner : Scanning {
   }
 
  private:
-  [[nodiscard]] bool isCapital(size_t at) const { return isLetter(at) && text_.origins[at].capital; }
-  [[nodiscard]] bool isSmall(size_t at) const {
-    return charAt(at) >= 'a' && charAt(at) <= 'z' && !text_.origins[at].capital;
-  }
   [[nodiscard]] bool startsAfresh(size_t at) const {
     return kindAt(at - 1) == CharClass::Space || isOneOf(charAt(at - 1), "([{\"'=:$<>");
   }
@@ -184,10 +180,8 @@ class TermReader::Scanner : Scanning {
       if (emitContraction(begin, whole)) return whole;
       if (vocabulary_.findForm(slice(begin, whole)) != kNone) return emitWord(begin, whole);
     }
-    // "c++" and "c#"
-    const bool suffixEnds = !isAlphanumeric(end + (charAt(end) == '#' ? 1 : 2));
-    if (slice(end, end + 2) == "++" && suffixEnds) return emitWord(begin, end + 2);
-    if (end - begin == 1 && charAt(end) == '#' && suffixEnds) return emitWord(begin, end + 1);
+    if (const size_t suffix = lengthOfLanguageSuffix(begin, end); suffix > 0)
+      return emitWord(begin, end + suffix);
     if (!emitContraction(begin, end)) emitByCase(begin, end);
     return end;
   }
@@ -217,8 +211,7 @@ class TermReader::Scanner : Scanning {
     const uint32_t word = vocabulary_.findForm(slice(begin, end));
     size_t start = begin;
     for (size_t at = begin + 1; at < end && word == kNone; ++at) {
-      const bool endsCapitals = isSmall(at + 1) && isSmall(at + 2);
-      if (isCapital(at) && !isContinuationByte(charAt(at)) && (isSmall(at - 1) || endsCapitals)) {
+      if (startsWordByCase(at)) {
         emitWord(std::exchange(start, at), at);
         out_.back().standsOut = false;
       }

@@ -7,6 +7,7 @@
 #include "format/id_list.h"
 #include "format/string_table.h"
 #include "text/lemmatizer.h"
+#include "text/scanning.h"
 #include "text/token.h"
 
 namespace kenning {
@@ -27,6 +28,7 @@ class Vocabulary {
     kNegates = 4,
     kFunctionWord = 8,
     kAlsoOpen = 16,  ///< Means the same when it is written as two words, as "signup" does.
+    kName = 32,      ///< Usually names a person, a place or a product.
   };
 
   /// The lemmatizer must outlive the vocabulary.

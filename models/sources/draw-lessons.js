@@ -50,7 +50,7 @@ const PAIRS = {
   wiktionary: { labels: ['definition'], times: 1, isDictionary: true },
   wordnet: { labels: ['synonym', 'definition'], times: 1, isDictionary: true },
 };
-const TIMES_OF_WRITTEN_PAIR = 60;
+const TIMES_OF_WRITTEN_PAIR = 40;
 const EVERYDAY_WORDS = 50_000;
 const RANK_OF_NEW_WORDS = 15_000;
 const MOST_WORDS = 24;

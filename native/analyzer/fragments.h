@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "random.h"
 #include "text/token.h"
-#include "train/random.h"
 
 namespace kenning {
 

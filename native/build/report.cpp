@@ -46,7 +46,8 @@ std::string phraseReport(const Lexis& lexis, const TrainedTensors& tensors, cons
 std::string neighborReport(const Lexis& lexis, const Engine& model) {
   std::vector<const Word*> nouns;
   for (const Word& word : lexis.words) {
-    if (word.flags == 0 && (word.tag == Tag::Noun || lexis.corpusWords == 0)) nouns.push_back(&word);
+    if ((word.flags & ~Vocabulary::kName) == 0 && (word.tag == Tag::Noun || lexis.corpusWords == 0))
+      nouns.push_back(&word);
   }
   std::ranges::stable_sort(nouns, std::greater(), &Word::count);
   std::vector<std::string> samples;
@@ -56,7 +57,8 @@ std::string neighborReport(const Lexis& lexis, const Engine& model) {
   }
   std::string report = "Neighbours\n";
   for (const std::string& sample : samples) {
-    const std::vector<Neighbor> nearest = findNeighbors(model, sample, 5, model.resolve({}));
+    const std::vector<Neighbor> nearest =
+        findNeighbors(model, sample, 5, model.resolve({}), NeighborKind::Both);
     report +=
         fmt::format("  {}: {}\n", sample, fmt::join(std::views::transform(nearest, &Neighbor::text), ", "));
   }

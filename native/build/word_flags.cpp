@@ -69,6 +69,7 @@ uint8_t flagsOf(const Word& word, bool hasCorpus, const WordNet* wordNet, const 
   const bool negates = std::ranges::find(recipe.words.negations, word.text) != recipe.words.negations.end();
   return static_cast<uint8_t>(
       (function ? Vocabulary::kFunctionWord : 0) | (negates ? Vocabulary::kNegates : 0) |
+      (tag == Tag::Propn ? Vocabulary::kName : 0) |
       (function || isDebris(word, hasCorpus, wordNet) ? Vocabulary::kUnlisted : 0) |
       (isOffensive(Vocabulary::withoutVerbPrefix(word.text), wordNet, recipe) ? Vocabulary::kOffensive : 0));
 }

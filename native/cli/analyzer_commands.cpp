@@ -98,8 +98,13 @@ void forEachInput(const AnalyzeOptions& options, const Work& work, const Print& 
   }
   Corpus corpus(options.texts.empty() && options.files.empty() ? std::vector<Path>{"-"} : options.files,
                 options.field);
-  runPipeline([&] { return corpus.next(); },
-              [&](const CorpusBatch& batch) { return work(corpus.clean(batch)); }, print);
+  const auto proseOf = [&corpus](const CorpusBatch& batch) {
+    Prose prose = corpus.clean(batch);
+    for (const ConlluSentence& sentence : batch.parsed) prose.push_back({textOf(sentence), {}});
+    return prose;
+  };
+  runPipeline([&] { return corpus.next(); }, [&](const CorpusBatch& batch) { return work(proseOf(batch)); },
+              print);
   reportSkipped(corpus.skipped());
 }
 

@@ -8,6 +8,8 @@
 namespace kenning {
 
 void addListCommands(CLI::App& app);
+void addIndexCommands(CLI::App& app);
+void addJobCommands(CLI::App& app);
 void addQueryCommands(CLI::App& app);
 void addAnalyzerCommands(CLI::App& app);
 void addBuildCommands(CLI::App& app);
@@ -24,6 +26,9 @@ Path modelPath(const Path& name);
 
 /// The file's lines that are not blank.
 std::vector<std::string> readLines(const Path& path);
+
+/// All the threads that `runOnThreads` allows. It reports progress on standard error.
+Runner runnerWithProgress();
 
 /// Gives the command `--threads`, and runs `action` on that many.
 void runOnThreads(CLI::App& command, std::function<void()> action);

@@ -2,20 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "io/json_records.h"
 #include "io/table.h"
-#include "records.h"
+#include "result_fields.h"
 
 namespace kenning {
-
-using Json = nlohmann::ordered_json;
 
 template <class Value>
 Json toJson(const Value& value) {
   Json json;
-  if constexpr (Record<Value>) {
+  if constexpr (HasFields<Value>) {
     forEachField(value, [&json](const char* name, const auto& field) { json[name] = toJson(field); });
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) json = toJson(*value);
   } else if constexpr (requires(Value list) { list.emplace_back(); }) {
     json = Json::array();
     for (const auto& item : value) json.push_back(toJson(item));

@@ -20,7 +20,13 @@ void addNeighbors(CLI::App& app) {
       ->check(CLI::Range(size_t{0}, kMaxNeighbors))
       ->capture_default_str();
   const auto query = std::make_shared<QueryOptions>(command);
-  command.callback([=] { printScored(query->load().neighbors(*text, *limit, query->options), query->json); });
+  const auto kind = std::make_shared<std::string>("both");
+  const std::map<std::string, NeighborKind> kinds = {
+      {"both", NeighborKind::Both}, {"word", NeighborKind::Word}, {"phrase", NeighborKind::Phrase}};
+  command.add_option("--kind", *kind, "Only single words, or only phrases")->check(CLI::IsMember(kinds));
+  command.callback([=] {
+    printScored(query->load().neighbors(*text, *limit, query->options, kinds.at(*kind)), query->json);
+  });
 }
 
 void addExplain(CLI::App& app) {

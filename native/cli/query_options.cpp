@@ -5,6 +5,13 @@
 
 namespace kenning {
 
+ModelOption::ModelOption(CLI::App& command) {
+  command.add_option("-m,--model", name_, "A model file, en, en-mini or en-full")->capture_default_str();
+}
+
+Path ModelOption::file() const { return modelPath(name_); }
+Model ModelOption::load() const { return loadModel(file()); }
+
 QueryOptions::QueryOptions(CLI::App& command) {
   command.add_option("-m,--model", model,
                      "A model file, en, en-mini or en-full (default: a bundled one that has the method)");

@@ -7,6 +7,18 @@
 
 namespace kenning {
 
+/// `--model`, for a command that has no other choice of method.
+class ModelOption {
+ public:
+  explicit ModelOption(CLI::App& command);
+
+  [[nodiscard]] Path file() const;
+  [[nodiscard]] Model load() const;
+
+ private:
+  Path name_ = "en";
+};
+
 /// The options that every command which asks a model something shares.
 struct QueryOptions {
   explicit QueryOptions(CLI::App& command);

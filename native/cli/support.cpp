@@ -5,6 +5,8 @@
 
 #include "cli/commands.h"
 #include "io/input.h"
+#include "io/parallel.h"
+#include "io/progress.h"
 #include "io/strings.h"
 
 namespace kenning {
@@ -34,6 +36,19 @@ std::vector<std::string> readLines(const Path& path) {
     if (!trim(*line).empty()) lines.emplace_back(trim(*line));
   }
   return lines;
+}
+
+Runner runnerWithProgress() {
+  struct Stage {
+    std::string name;
+    std::optional<Progress> progress;
+  };
+  const size_t threads = threadCount();
+  return {threads, [threads](const auto& work) { tbb::parallel_for(size_t{0}, threads, work); },
+          [stage = std::make_shared<Stage>()](std::string_view name, double done) {
+            if (!stage->progress || stage->name != name) stage->progress.emplace(stage->name = name);
+            stage->progress->update(done);
+          }};
 }
 
 void runOnThreads(CLI::App& command, std::function<void()> action) {

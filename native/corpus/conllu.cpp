@@ -112,6 +112,13 @@ std::vector<ConlluSentence> readTreebank(const Path& path) {
   return sentences;
 }
 
+std::string textOf(const ConlluSentence& sentence) {
+  std::string text;
+  for (bool spaced = false; const ConlluWord& word : sentence)
+    text.append(std::exchange(spaced, word.spaceAfter) && !word.continuesWord ? " " : "").append(word.form);
+  return text;
+}
+
 Tokens tokensOf(const ConlluSentence& sentence, const Folding& folding) {
   Tokens tokens;
   FoldedText folded;

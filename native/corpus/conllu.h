@@ -25,6 +25,8 @@ std::optional<ConlluSentence> readConlluSentence(Input& input);
 
 std::vector<ConlluSentence> readTreebank(const Path& path);
 
+std::string textOf(const ConlluSentence& sentence);
+
 /// The sentence's words as folded tokens, with its own lemmas, tags and tree.
 Tokens tokensOf(const ConlluSentence& sentence, const Folding& folding);
 

@@ -4,9 +4,9 @@
 
 #include <ranges>
 
-#include "corpus/json_lines.h"
 #include "corpus/wiki_dump.h"
 #include "corpus/wikitext.h"
+#include "io/markup.h"
 #include "io/strings.h"
 #include "io/table.h"
 #include "kenning/error.h"
@@ -16,22 +16,26 @@ namespace {
 
 constexpr size_t kBatchBytes = size_t{128} << 10U;
 constexpr size_t kFormatSampleBytes = 16384;
+constexpr size_t kLongestOpening = 16;
 
 bool looksLikeConllu(std::string_view text) {
   while ((text = trim(text)).starts_with('#')) text.remove_prefix(firstLineOf(text).size());
   return text.starts_with('1') && std::ranges::count(firstLineOf(text), '\t') == 9;
 }
 
-TextFormat formatOf(Input& input, bool hasField) {
+TextFormat formatOf(Input& input, std::string_view field) {
   const std::string extension = contentExtension(input.name());
   const std::string_view start = trim(input.peek(kFormatSampleBytes).substr(0, kFormatSampleBytes));
-  if (extension == ".md" || extension == ".markdown") return TextFormat::Markdown;
+  const std::string opening = asciiLower(start.substr(0, kLongestOpening));
+  if (isMarkdownExtension(extension)) return TextFormat::Markdown;
+  if (isHtmlExtension(extension) || opening.starts_with("<!doctype html") || opening.starts_with("<html"))
+    return TextFormat::Html;
   if (extension == ".csv" || extension == ".tsv") return TextFormat::Table;
   if (extension == ".conllu" || looksLikeConllu(start)) return TextFormat::Conllu;
   if (start.starts_with("<mediawiki") || start.starts_with("<?xml")) return TextFormat::WikiDump;
   if (start.starts_with("<doc ")) return TextFormat::Extracted;
-  if (isJsonExtension(extension) || startsWithJsonObject(input)) return TextFormat::JsonLines;
-  return hasField && extension != ".txt" ? TextFormat::Table : TextFormat::Plain;
+  if (isJson(input)) return TextFormat::Json;
+  return isTable(input, field) ? TextFormat::Table : TextFormat::Plain;
 }
 
 /// Whether `line` goes on from `previous` in text that was wrapped at a fixed width.
@@ -65,10 +69,10 @@ class Corpus::Source {
 
   void start() {
     input.requireText();
-    format_ = formatOf(input, !field_.empty());
+    format_ = formatOf(input, field_);
     if (format_ == TextFormat::WikiDump) dump_ = std::make_unique<WikiDump>(input);
     if (format_ == TextFormat::Table) column_ = std::make_unique<ColumnReader>(input, field_);
-    if (format_ == TextFormat::JsonLines) checkFirstJsonLine(input, field_);
+    if (format_ == TextFormat::Json) json_.emplace(input).requireField(field_);
   }
 
   CorpusBatch read() {
@@ -84,6 +88,7 @@ class Corpus::Source {
         bytes += batch.records.emplace_back(std::move(*record)).size() + 1;
       }
     }
+    if (dump_) batch.hiddenSpaces = dump_->hiddenSpaces();
     return batch;
   }
 
@@ -108,7 +113,9 @@ class Corpus::Source {
     if (dump_) return dump_->nextArticle();
     if (format_ == TextFormat::Markdown) return nextMarkdown();
     if (column_) return column_->next();
-    const auto line = format_ == TextFormat::JsonLines ? input.line() : input.linePiece();
+    if (format_ == TextFormat::Html)
+      return input.peek(1).empty() ? std::nullopt : std::optional(input.rest());
+    const auto line = json_ ? json_->next() : input.linePiece();
     return line ? std::optional(std::string(*line)) : std::nullopt;
   }
 
@@ -116,6 +123,7 @@ class Corpus::Source {
   TextFormat format_ = TextFormat::Plain;
   std::unique_ptr<WikiDump> dump_;
   std::unique_ptr<ColumnReader> column_;
+  std::optional<JsonRecords> json_;
 };
 
 Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::move(field)) {
@@ -123,7 +131,7 @@ Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::
     if (path != "-" && !std::filesystem::exists(path))
       throw Error(errors::kBadInput, path.string() + " does not exist");
     if (path != "-" && std::filesystem::is_directory(path)) {
-      addFolder(path);
+      for (Path& found : filesUnder(path, skipped_)) files_.push_back({std::move(found), false});
     } else {
       files_.push_back({path, true});
     }
@@ -135,28 +143,33 @@ Corpus::Corpus(const std::vector<Path>& paths, std::string field) : field_(std::
 
 Corpus::~Corpus() = default;
 
-void Corpus::addFolder(const Path& folder) {
+std::vector<Path> filesUnder(const Path& folder, SkipCounts& skipped) {
   std::vector<Path> found;
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename().string();
     // A model and its work folder may sit beside the corpus, and must not become part of it.
-    if (name.starts_with('.') || name.find(".kenning") != std::string::npos) {
+    if (name.starts_with('.') || name == "node_modules" || name.find(".kenning") != std::string::npos) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       found.push_back(entry->path());
     } else if (entry->is_symlink()) {
-      skip("links that are broken or lead to folders");
+      ++skipped["links that are broken or lead to folders"];
     }
   }
   std::ranges::sort(found);
-  for (Path& path : found) files_.push_back({std::move(path), false});
+  return found;
 }
 
 void Corpus::openNextFile() {
   const File& file = files_[nextFile_++];
   source_ = std::make_unique<Source>(file.path, field_);
-  if (!file.named && !source_->input.isText()) {
-    skip("files that are binary or UTF-16");
+  auto other = source_->input.startText();
+  const std::string_view start = trim(source_->input.peek(kFormatSampleBytes).substr(0, kFormatSampleBytes));
+  if (!other && start.starts_with("<?xml") && start.find("<mediawiki") == std::string_view::npos &&
+      !isHtmlExtension(contentExtension(file.path)))
+    other = "XML files that are not wiki dumps";
+  if (!file.named && other) {
+    skip(*other);
     source_.reset();
   } else {
     source_->start();
@@ -193,13 +206,15 @@ Prose Corpus::clean(const CorpusBatch& batch) {
       skip("records that are not UTF-8");
       previous = {};
     } else if (batch.format == TextFormat::WikiDump) {
-      addWikitext(text, prose);
-    } else if (batch.format == TextFormat::Markdown) {
-      addMarkdown(record, prose);
-    } else if (batch.format == TextFormat::JsonLines) {
-      const JsonText found = textInJsonLine(text, field_);
+      addWikitext(text, prose, batch.hiddenSpaces);
+    } else if (batch.format == TextFormat::Markdown || batch.format == TextFormat::Html) {
+      Page page = batch.format == TextFormat::Html ? readHtml(record) : readMarkdown(record);
+      if (page.isCutShort) skip("ends of pages, from where they nest over 2048 deep");
+      addPage(std::move(page), prose);
+    } else if (batch.format == TextFormat::Json) {
+      const JsonText found = textInJsonRecord(text, field_);
       if (!found.problem.empty()) skip(found.problem);
-      for (const std::string_view line : linesOf(found.text)) addExtractedLine(line, prose);
+      for (const std::string_view line : linesOf(found.text)) addFieldLine(line, prose);
     } else if (batch.format == TextFormat::Extracted) {
       if (!text.starts_with("<doc ")) addExtractedLine(text, prose);
     } else if (batch.format == TextFormat::Plain && continuesWrapped(before, text)) {

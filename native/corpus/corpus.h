@@ -14,13 +14,14 @@
 
 namespace kenning {
 
-enum class TextFormat : uint8_t { Plain, Extracted, JsonLines, Table, Markdown, Conllu, WikiDump };
+enum class TextFormat : uint8_t { Plain, Extracted, Json, Table, Markdown, Html, Conllu, WikiDump };
 
 /// Records of one file that are cut apart but not yet cleaned, so that cleaning can run in parallel.
 struct CorpusBatch {
   TextFormat format = TextFormat::Plain;
   std::vector<std::string> records;
   std::vector<ConlluSentence> parsed;
+  std::vector<std::string> hiddenSpaces;  ///< A wiki's names for files and categories.
 };
 
 /// How many things were passed over, by what they were.
@@ -31,6 +32,9 @@ void reportSkipped(const SkipCounts& skipped);
 
 void writeSkipped(const SkipCounts& skipped, ContainerWriter& out);
 SkipCounts readSkipped(SectionReader& section);
+
+/// In order, without hidden files, packages, and Kenning's own models and work folders.
+std::vector<Path> filesUnder(const Path& folder, SkipCounts& skipped);
 
 class Corpus {
  public:
@@ -58,7 +62,6 @@ class Corpus {
     bool named;  // False if it was found in a folder.
   };
 
-  void addFolder(const Path& folder);
   void openNextFile();
   void skip(const std::string& what, uint64_t count = 1);
 

@@ -83,18 +83,14 @@ void addExtractedLine(std::string_view line, Prose& out) {
   addMarkedLine(marked.append(line), out);
 }
 
-void addMarkdown(std::string_view document, Prose& out) {
-  const Document root = parseMarkdown(document);
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(root.get()), cmark_iter_free);
-  std::string text;
-  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    const cmark_node_type type = cmark_node_get_type(node);
-    if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
-    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) text += ' ';
-    if (event == CMARK_EVENT_EXIT && (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)) {
-      out.push_back({std::exchange(text, {}), {}});
-    }
+void addFieldLine(std::string_view line, Prose& out) {
+  const auto has = [line](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  has("</") || has("<br") ? addExtractedLine(line, out) : addMarkedLine(line, out);
+}
+
+void addPage(Page page, Prose& out) {
+  for (Page::Block& block : page.blocks) {
+    if (block.kind != Page::Block::Kind::Code) out.push_back({std::move(block.text), {}});
   }
 }
 

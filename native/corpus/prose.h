@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/markup.h"
+
 namespace kenning {
 
 /// Clean text, with the byte ranges that were link anchors.
@@ -31,7 +33,11 @@ void addMarkedLine(std::string_view line, Prose& out);
 /// A line of WikiExtractor's output: `<a>` elements become anchors, and other tags go.
 void addExtractedLine(std::string_view line, Prose& out);
 
-/// Markdown's text, without its code blocks and HTML.
-void addMarkdown(std::string_view document, Prose& out);
+/// A line of a JSON field: as `addExtractedLine` if it closes a tag or breaks a line as HTML does, and
+/// otherwise whole, since `List<String>` is no tag.
+void addFieldLine(std::string_view line, Prose& out);
+
+/// Without its code blocks.
+void addPage(Page page, Prose& out);
 
 }  // namespace kenning

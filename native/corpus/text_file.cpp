@@ -1,27 +1,24 @@
 #include "corpus/text_file.h"
 
-#include "corpus/json_lines.h"
 #include "io/strings.h"
 
 namespace kenning {
 
 TextFile::TextFile(const Path& path, std::string field) : input_(path), field_(std::move(field)) {
   input_.requireText();
-  const std::string extension = contentExtension(path);
-  isJson_ = isJsonExtension(extension) || (!field_.empty() && startsWithJsonObject(input_));
-  if (isJson_) {
-    checkFirstJsonLine(input_, field_);
-  } else if (!field_.empty() || extension == ".csv" || extension == ".tsv") {
+  if (isJson(input_)) {
+    json_.emplace(input_).requireField(field_);
+  } else if (kenning::isTable(input_, field_)) {
     column_ = std::make_unique<ColumnReader>(input_, field_);
   }
 }
 
 std::optional<std::string> TextFile::nextLine() {
-  while (const auto line = input_.line()) {
+  while (const auto line = json_ ? json_->next() : input_.line()) {
     const std::string_view text = trim(*line);
     if (text.empty()) continue;
-    if (!isJson_) return std::string(text);
-    JsonText found = textInJsonLine(text, field_);
+    if (!json_) return std::string(text);
+    JsonText found = textInJsonRecord(text, field_);
     if (!found.problem.empty()) input_.fail("cannot use " + found.problem);
     return std::move(found.text);
   }

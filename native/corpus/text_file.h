@@ -4,7 +4,7 @@
 
 namespace kenning {
 
-/// The texts of a list with one on each line, of a table's column or of JSON lines.
+/// The texts of a list with one on each line, of a table's column or of JSON records.
 class TextFile {
  public:
   /// An empty `field` means "text".
@@ -23,7 +23,7 @@ class TextFile {
   Input input_;
   std::string field_;
   std::unique_ptr<ColumnReader> column_;
-  bool isJson_ = false;
+  std::optional<JsonRecords> json_;
 };
 
 }  // namespace kenning

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "format/hash.h"
 #include "io/strings.h"
 
 namespace kenning {
@@ -112,14 +113,26 @@ void readVectorFile(const Path& path, SkipCounts& skipped,
     input.fail(fmt::format("expected word2vec, GloVe or fastText .vec vectors of 2 to {} dimensions",
                            kMaxFileDimensions));
   }
+  const auto isAllNumbers = [](std::string_view line) {
+    const auto fields = splitWords(line);
+    return fields[0].find('.') != std::string_view::npos && std::ranges::all_of(fields, looksNumeric);
+  };
+  if (!promisedRows &&
+      std::ranges::all_of(lines, [&](auto line) { return trim(line).empty() || isAllNumbers(line); }))
+    input.fail(
+        "these rows have no words, as in an export for the embedding projector. Export with --format "
+        "word2vec");
   while (promisedRows && trim(input.line().value_or("end")).empty()) continue;
   const bool binary = promisedRows && looksBinary(input.peek(kSampleBytes), dimensions);
   std::vector<float> vector(dimensions);
   uint64_t rows = 0;
+  ankerl::unordered_dense::set<uint64_t> seen;
   while (const auto key = binary ? readBinaryRow(input, rows + 1, vector) : readTextRow(input, vector)) {
     ++rows;
     if (key->empty() || !isUtf8(*key)) {
       ++skipped["vectors whose word is blank or not UTF-8"];
+    } else if (!seen.insert(hashBytes(*key)).second) {
+      ++skipped["vectors of a word that an earlier row has, whose vector is the one used"];
     } else if (!visit(*key, vector)) {
       return;
     }

@@ -5,12 +5,15 @@
 
 #include <utility>
 
+#include "io/strings.h"
 #include "kenning/error.h"
 
 namespace kenning {
 namespace {
 
 constexpr size_t kMaxDepth = 64;
+constexpr std::string_view kFileSpace = "6";
+constexpr std::string_view kCategorySpace = "14";
 
 WikiDump& self(void* dump) { return *static_cast<WikiDump*>(dump); }
 
@@ -19,7 +22,8 @@ WikiDump& self(void* dump) { return *static_cast<WikiDump*>(dump); }
 WikiDump::WikiDump(Input& input) : input_(input), parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
   XML_SetUserData(parser_.get(), this);
   XML_SetElementHandler(
-      parser_.get(), [](void* dump, const char* name, const char**) { self(dump).start(name); },
+      parser_.get(),
+      [](void* dump, const char* name, const char** attributes) { self(dump).start(name, attributes); },
       [](void* dump, const char* name) { self(dump).end(name); });
   XML_SetCharacterDataHandler(parser_.get(), [](void* dump, const char* text, int length) {
     self(dump).addText({text, static_cast<size_t>(length)});
@@ -37,7 +41,7 @@ void WikiDump::addText(std::string_view text) {
     refuse("a page is longer than the limit of 64 MiB");
 }
 
-void WikiDump::start(std::string_view element) {
+void WikiDump::start(std::string_view element, const char** attributes) {
   bytesSinceEvent_ = 0;
   if (depth_ == 0 && element != "mediawiki") refuse("this XML is not a MediaWiki dump");
   if (++depth_ > kMaxDepth) refuse("elements are nested deeper than the limit of 64");
@@ -45,11 +49,18 @@ void WikiDump::start(std::string_view element) {
   if (element == "title") collecting_ = &page_.title;
   if (element == "ns") collecting_ = &page_.space;
   if (element == "text") collecting_ = &page_.text;
+  for (; element == "namespace" && attributes[0] != nullptr; attributes += 2) {
+    const std::string_view value = attributes[1];
+    const bool isHidden =
+        std::string_view(attributes[0]) == "key" && (value == kFileSpace || value == kCategorySpace);
+    if (isHidden && hiddenSpaces_.size() < 2) collecting_ = &hiddenSpaces_.emplace_back();
+  }
   if (collecting_ != nullptr) collecting_->clear();
 }
 
 void WikiDump::end(std::string_view element) {
   --depth_;
+  if (element == "namespace" && collecting_ != nullptr) *collecting_ = asciiLower(*collecting_);
   collecting_ = nullptr;
   if (element != "page") return;
   Page page = std::exchange(page_, {});

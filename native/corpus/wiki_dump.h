@@ -22,13 +22,16 @@ class WikiDump {
   /// Redirects, and pages outside the article namespace.
   [[nodiscard]] uint64_t otherPages() const { return otherPages_; }
 
+  /// The wiki's own names for files and categories, in lower case, once an article has been read.
+  [[nodiscard]] const std::vector<std::string>& hiddenSpaces() const { return hiddenSpaces_; }
+
  private:
   struct Page {
     std::string title, space, text;
     bool redirect = false;
   };
 
-  void start(std::string_view element);
+  void start(std::string_view element, const char** attributes);
   void end(std::string_view element);
   void addText(std::string_view text);
   void refuse(const char* problem);
@@ -37,6 +40,7 @@ class WikiDump {
   Input& input_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> parser_;
   std::deque<std::string> ready_;
+  std::vector<std::string> hiddenSpaces_;
   Page page_;
   std::string* collecting_ = nullptr;
   std::string lastTitle_;

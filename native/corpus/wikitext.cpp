@@ -52,13 +52,17 @@ std::string renderTemplate(std::string_view inside) {
   return text;
 }
 
-std::string renderLink(std::string_view inside) {
+std::string renderLink(std::string_view inside, std::span<const std::string> hiddenSpaces) {
   const size_t bar = inside.find('|');
   const std::string_view target = trim(inside.substr(0, bar));
   if (const size_t colon = target.find(':'); colon != npos && colon > 0) {
     const std::string space = asciiLower(target.substr(0, colon));
-    const bool otherLanguage = bar == npos && space == target.substr(0, colon);
-    if (otherLanguage || space == "file" || space == "image" || space == "category") return {};
+    const bool otherLanguage =
+        bar == npos && target.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == colon;
+    // Every wiki knows the English names.
+    if (otherLanguage || space == "file" || space == "image" || space == "category" ||
+        std::ranges::count(hiddenSpaces, space) > 0)
+      return {};
   }
   const std::string_view label = bar == npos ? trim(target, ":") : inside.substr(bar + 1);
   return kAnchorStart + std::string(label) + kAnchorEnd;
@@ -68,7 +72,10 @@ std::string renderLink(std::string_view inside) {
 /// follows.
 class MarkupRemover {
  public:
-  explicit MarkupRemover(std::string_view source) : source_(source) { out_.reserve(source.size() / 2); }
+  MarkupRemover(std::string_view source, std::span<const std::string> hiddenSpaces)
+      : source_(source), hiddenSpaces_(hiddenSpaces) {
+    out_.reserve(source.size() / 2);
+  }
 
   std::string run() && {
     static constexpr auto kSpecial = [] {
@@ -138,6 +145,8 @@ class MarkupRemover {
     at_ = end + 1;
     const std::string name = asciiLower(tag.substr(0, tag.find_first_of(" /\n")));
     if (!tag.ends_with('/') && isListed(kElementsWithoutProse, name) && skipPast("</" + name)) skipPast(">");
+    if (const size_t start = at_; name == "nowiki" && !tag.ends_with('/') && skipPast("</nowiki>"))
+      out_ += source_.substr(start, source_.rfind('<', at_ - 1) - start);
     if (name == "br") out_ += ' ';
     return true;
   }
@@ -166,7 +175,9 @@ class MarkupRemover {
       case ']':
         if (!openers_.empty() && openers_.back().kind == Kind::WebLink)
           return close(Kind::WebLink, 1, webLinkLabel);
-        return sees("]]") && close(Kind::Link, 2, renderLink);
+        return sees("]]") && close(Kind::Link, 2, [this](std::string_view inside) {
+                 return renderLink(inside, hiddenSpaces_);
+               });
       case '<':
         return takeTag();
       case '_':
@@ -182,6 +193,7 @@ class MarkupRemover {
   }
 
   std::string_view source_;
+  std::span<const std::string> hiddenSpaces_;
   size_t at_ = 0;
   std::string out_;
   std::vector<Opener> openers_;
@@ -203,8 +215,8 @@ std::string withoutEmptyBrackets(std::string_view line) {
 
 }  // namespace
 
-void addWikitext(std::string_view wikitext, Prose& out) {
-  const std::string text = MarkupRemover(wikitext).run();
+void addWikitext(std::string_view wikitext, Prose& out, std::span<const std::string> hiddenSpaces) {
+  const std::string text = MarkupRemover(wikitext, hiddenSpaces).run();
   bool inClosingSection = false;
   for (std::string_view line : linesOf(text)) {
     line = trim(line.substr(0, line.find(kUnclosed)));

@@ -113,9 +113,7 @@ Scores choosePieces(Scores words, const Vocabulary& vocabulary, size_t count) {
   for (auto& [word, uses] : words) uses = std::sqrt(uses);
   for (uint32_t word = kFirstRareWord; word < vocabulary.size(); ++word)
     words.emplace(vocabulary.lemma(word), 1);
-  std::erase_if(words, [](const auto& entry) {
-    return !std::ranges::all_of(entry.first, [](char letter) { return letter >= 'a' && letter <= 'z'; });
-  });
+  std::erase_if(words, [](const auto& entry) { return !std::ranges::all_of(entry.first, isSmallLetter); });
   Scores scores;
   for (const auto& [word, uses] : words) {
     for (size_t at = 0; at < word.size(); ++at) {

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "encoder/rows.h"
+
 namespace kenning {
 namespace {
 
@@ -132,6 +134,38 @@ void oppositeParticle(const Sentence& sentence, uint32_t at, const RuleContext& 
   addChange(sentence, at, opposite, withHead(sentence, at), kDistanceOfOpposite, context);
 }
 
+/// "turn on the light" is "turn the light on", and not "turn off the light".
+void particleAndObject(const Sentence& sentence, uint32_t verb, const RuleContext& context) {
+  const uint32_t object = sentence.child(verb, Relation::Obj);
+  if (sentence[verb].tag != Tag::Verb || !sentence.isNoun(object)) return;
+  const std::string& lemma = sentence[verb].lemma;
+  const std::string_view particle = anyOf({"on", "off", "in", "out", "up", "down"}, context.random);
+  const std::string_view opposite = oppositeSmallWord(particle);
+  const StringSet& known = context.uses.phrasalVerbs;
+  if (!known.contains(spaced({lemma, particle})) || !known.contains(spaced({lemma, opposite}))) return;
+  const Span thing = sentence.nounPhrase(object);
+  const std::string name = sentence.words(thing);
+  context.out.push_back({spaced({lemma, particle, name}),
+                         spaced({lemma, name, particle}),
+                         {spaced({lemma, opposite, name}), spaced({lemma, name, opposite})},
+                         kDistanceOfOpposite * distanceAmong(2 + sentence.contentWords(thing))});
+}
+
+/// "big house" is nearer to "large home", with which it shares no word, than to "small house".
+void rewordedPhrase(const Sentence& sentence, uint32_t at, const RuleContext& context) {
+  const Token& token = sentence[at];
+  if (token.tag != Tag::Adj || token.head != at + 1 || !sentence.isNoun(at + 1)) return;
+  const std::string& noun = sentence[at + 1].lemma;
+  const std::string_view opposite = context.opposites.of(token.lemma, Tag::Adj, context.random);
+  const std::string_view like = context.opposites.synonymOf(token.lemma, Tag::Adj, context.random);
+  const std::string_view otherNoun = context.opposites.synonymOf(noun, Tag::Noun, context.random);
+  if (opposite.empty() || like.empty()) return;
+  context.out.push_back({spaced({token.lemma, noun}),
+                         spaced({like, otherNoun.empty() ? noun : otherNoun}),
+                         {spaced({opposite, noun})},
+                         kDistanceOfOpposite * kMostForOneWord});
+}
+
 /// "hot weather" against "cold weather", and "enable" against "disable".
 void oppositeWord(const Sentence& sentence, uint32_t at, const RuleContext& context) {
   const Token& token = sentence[at];
@@ -251,7 +285,7 @@ void number(const Sentence& sentence, uint32_t at, const RuleContext& context) {
   std::string other = token.form;
   if (token.makeup == Makeup::Digits && random.chance(0.3F)) {
     other = random.chance(0.3F) ? other + "%" : std::string(anyOf({"-", "."}, random)) + other;
-  } else if (char& digit = other[random.below(other.size())]; digit >= '0' && digit <= '9') {
+  } else if (char& digit = other[random.below(other.size())]; isDigit(digit)) {
     digit = static_cast<char>('0' + (digit - '0' + 1 + random.below(9)) % 10);
   }
   if (other != token.form) addChange(sentence, at, other, withHead(sentence, at), kDistanceOfNumber, context);
@@ -263,10 +297,11 @@ void capitals(const Sentence& sentence, uint32_t at, const RuleContext& context)
   if (token.tag == Tag::Noun && context.random.chance(0.002F)) {
     const std::string_view letter = anyOf({"A", "A", "I", "B", "C"}, context.random);
     context.out.push_back({spaced({token.lemma, letter}), "", {token.lemma}, kDistanceOfNumber});
-  } else if (token.capitals == Capitals::All && token.tag == Tag::Propn &&
-             context.uses.smallWords.contains(token.form)) {
-    context.out.push_back({sentence.words({at, at}), "", {token.form}, kMostForOneWord});
-    if (sentence.isNoun(at + 1)) addChange(sentence, at, "", {at, at + 1}, 1, context);
+  } else if (token.tag == Tag::Noun && !context.uses.names.empty() && context.random.chance(0.002F)) {
+    const std::string& small = context.uses.names[context.random.below(context.uses.names.size())];
+    const std::string name = keys::ofCapitals(small).substr(1);
+    context.out.push_back({name, "", {small}, kMostForOneWord});
+    context.out.push_back({spaced({name, token.lemma}), "", {token.lemma}, kDistanceOfNumber});
   }
 }
 
@@ -305,16 +340,18 @@ void strangers(const Sentence&, uint32_t at, const RuleContext& context) {
   context.out.push_back({words[0], "", {words[1]}, kDistanceOfUnrelated});
 }
 
-constexpr std::array<ContrastRule, 12> kRules = {{
-    {negatedOpposite, 0.32F},
-    {negation, 0.08F},
-    {oppositeParticle, 0.1F},
-    {oppositeWord, 0.11F},
-    {route, 0.05F},
-    {direction, 0.06F},
-    {compound, 0.09F},
-    {roles, 0.08F},
-    {number, 0.05F},
+constexpr std::array<ContrastRule, 14> kRules = {{
+    {negatedOpposite, 0.3F},
+    {negation, 0.07F},
+    {oppositeParticle, 0.09F},
+    {particleAndObject, 0.04F},
+    {rewordedPhrase, 0.04F},
+    {oppositeWord, 0.1F},
+    {route, 0.04F},
+    {direction, 0.05F},
+    {compound, 0.07F},
+    {roles, 0.1F},
+    {number, 0.04F},
     {capitals, 0.02F},
     {emoji, 0.02F},
     {strangers, 0.02F},

@@ -16,7 +16,8 @@ struct WrittenContrast {
 
 /// What the rules need to know of the texts as a whole.
 struct WordUses {
-  StringSet smallWords;                ///< The commonest pronouns, prepositions and auxiliaries.
+  std::vector<std::string> names;      ///< Pronouns, prepositions and auxiliaries that are names in capitals.
+  StringSet phrasalVerbs;              ///< A lemma and its particle, as in "turn off".
   StringMap<std::string> participles;  ///< By lemma.
   std::vector<std::string> symbols;    ///< Those that the examples give a meaning.
 };

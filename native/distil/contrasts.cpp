@@ -1,6 +1,7 @@
 #include "distil/contrasts.h"
 
 #include "distil/contrast_rules.h"
+#include "encoder/rows.h"
 #include "io/parallel.h"
 
 namespace kenning {
@@ -22,42 +23,62 @@ constexpr size_t kMostRepeats = 6;
 template <class Result, class Work, class Consume>
 void forEachSentence(std::span<const std::string> texts, const Analyzer& analyzer, uint64_t seed,
                      const Work& work, const Consume& consume) {
-  size_t next = 0;
-  const auto parseRun = [&](size_t first) {
+  const auto parseRun = [&](size_t first, size_t end) {
     Analyzer::Workspace workspace;
     Random random(seed, first);
     Result result;
-    for (const std::string& text : texts.subspan(first, std::min(kTextsInRun, texts.size() - first))) {
+    for (const std::string& text : texts.subspan(first, end - first)) {
       if (text.size() <= kLongestText) work(Sentence(text, analyzer, workspace), random, result);
     }
     return result;
   };
-  runPipeline(
-      [&] {
-        return next < texts.size() ? std::optional(std::exchange(next, next + kTextsInRun)) : std::nullopt;
-      },
-      parseRun, consume);
+  forEachRunInOrder(texts.size(), kTextsInRun, parseRun, consume);
+}
+
+/// How often each word follows "the" in capitals, as a name does and a stressed word does not.
+StringMap<uint64_t> capitalsAfterArticles(std::span<const std::string> texts) {
+  constexpr std::string_view kArticle = "the ";
+  StringMap<uint64_t> counts;
+  for (std::string_view rest : texts) {
+    for (size_t at = 0; (at = rest.find(kArticle)) != std::string_view::npos;) {
+      rest.remove_prefix(at + kArticle.size());
+      const std::string_view word = rest.substr(0, rest.find_first_of(" ,.?"));
+      if (std::ranges::none_of(word, isSmallLetter)) ++counts[std::string(word)];
+    }
+  }
+  return counts;
 }
 
 WordUses findWordUses(std::span<const std::string> texts, const Analyzer& analyzer) {
-  using Found = std::vector<std::pair<std::string, std::string>>;
+  enum Kind : uint8_t { kSmallWord, kPhrasalVerb, kParticiple, kKindsOfUse = kParticiple };
+  using Found = std::vector<std::tuple<Kind, std::string, std::string>>;
   StringMap<StringMap<uint64_t>> participles;
-  StringMap<uint64_t> smallWords;
+  std::array<StringMap<uint64_t>, kKindsOfUse> counts;
   const auto find = [](const Sentence& sentence, Random&, Found& found) {
     for (uint32_t at = 0; at < sentence.size(); ++at) {
       const Token& token = sentence[at];
-      if (sentence.fineTag(at) == "VBN") found.emplace_back(token.lemma, token.form);
+      if (sentence.fineTag(at) == "VBN") found.emplace_back(kParticiple, token.form, token.lemma);
       if (token.tag == Tag::Pron || token.tag == Tag::Adp || token.tag == Tag::Aux)
-        found.emplace_back("", token.form);
+        found.emplace_back(kSmallWord, token.form, "");
+      if (token.relation == Relation::Particle && token.head < at)
+        found.emplace_back(kPhrasalVerb, spaced({sentence[token.head].lemma, token.form}), "");
     }
   };
   const auto sample = texts.first(std::min(texts.size(), kTextsForParticiples));
   forEachSentence<Found>(sample, analyzer, 0, find, [&](const Found& found) {
-    for (const auto& [lemma, form] : found) ++(lemma.empty() ? smallWords : participles[lemma])[form];
+    for (const auto& [kind, form, lemma] : found)
+      ++(kind == kParticiple ? participles[lemma] : counts[kind])[form];
   });
   constexpr size_t kSmallWords = 100;
-  const std::vector<std::string> commonestSmall = commonest(smallWords, kSmallWords);
-  WordUses uses{.smallWords = {commonestSmall.begin(), commonestSmall.end()}};
+  constexpr uint64_t kLeastUses = 2;
+  WordUses uses;
+  const StringMap<uint64_t> names = capitalsAfterArticles(texts);
+  for (const std::string& word : commonest(counts[kSmallWord], kSmallWords)) {
+    const auto found = names.find(keys::ofCapitals(word).substr(1));
+    if (word.size() > 1 && found != names.end() && found->second >= kLeastUses) uses.names.push_back(word);
+  }
+  for (const std::string& verb : commonest(counts[kPhrasalVerb], SIZE_MAX, kLeastUses))
+    uses.phrasalVerbs.insert(verb);
   for (const auto& [lemma, forms] : participles) uses.participles[lemma] = commonest(forms, 1)[0];
   return uses;
 }

@@ -20,12 +20,9 @@ class DraftReader {
   template <class Work, class Consume>
   void readRuns(std::span<const std::string> texts, const Work& work, const Consume& consume) const {
     constexpr size_t kRun = 1024;
-    size_t next = 0;
-    runPipeline(
-        [&] { return next < texts.size() ? std::optional(std::exchange(next, next + kRun)) : std::nullopt; },
-        [&](size_t first) {
-          return work(first, read(texts.subspan(first, std::min(kRun, texts.size() - first))));
-        },
+    forEachRunInOrder(
+        texts.size(), kRun,
+        [&](size_t first, size_t end) { return work(first, read(texts.subspan(first, end - first))); },
         consume);
   }
 

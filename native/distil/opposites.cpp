@@ -33,10 +33,33 @@ std::optional<uint32_t> usesOf(const WordNet& wordNet, const std::string& word, 
 }  // namespace
 
 Opposites::Opposites(const WordNet* wordNet) {
-  for (uint32_t id = 0; wordNet != nullptr && id < wordNet->synsets().size(); ++id) addSynset(*wordNet, id);
+  for (uint32_t id = 0; wordNet != nullptr && id < wordNet->synsets().size(); ++id) {
+    addOpposites(*wordNet, id);
+    addSynonyms(*wordNet, id);
+  }
 }
 
-void Opposites::addSynset(const WordNet& wordNet, uint32_t id) {
+void Opposites::addSynonyms(const WordNet& wordNet, uint32_t id) {
+  const WordNet::Synset& synset = wordNet.synsets()[id];
+  std::vector<std::string> words;
+  const auto addCommon = [&](uint32_t from) {
+    for (const std::string& word : wordNet.synsets()[from].words) {
+      if (usesOf(wordNet, word, from, 1).value_or(0) > 0) words.push_back(word);
+    }
+  };
+  addCommon(id);
+  const size_t own = words.size();
+  for (const WordNet::Pointer& like : synset.pointers) {
+    if (like.symbol == "&") addCommon(like.synset);
+  }
+  for (const std::string& word : std::span(words).first(own)) {
+    for (const std::string& other : words) {
+      if (other != word) synonyms_[synset.part][word].push_back(other);
+    }
+  }
+}
+
+void Opposites::addOpposites(const WordNet& wordNet, uint32_t id) {
   const WordNet::Synset& synset = wordNet.synsets()[id];
   for (const WordNet::Pointer& pointer : synset.pointers) {
     const WordNet::Synset& other = wordNet.synsets()[pointer.synset];
@@ -48,7 +71,7 @@ void Opposites::addSynset(const WordNet& wordNet, uint32_t id) {
     const std::string& opposite = other.words[pointer.toWord - 1];
     const auto uses = usesOf(wordNet, word, id, kMainSenses);
     if (!uses || !usesOf(wordNet, opposite, pointer.synset, kMainSenses)) continue;
-    byPart_[synset.part][word].push_back(opposite);
+    opposites_[synset.part][word].push_back(opposite);
     if (synset.part != WordNet::kAdjective) continue;
     adjectives_.insert(adjectives_.end(), 1 + static_cast<size_t>(2 * std::sqrt(*uses)), {word, opposite});
     // An adjective that is like this one, as "awful" is like "bad", is opposite to the same.
@@ -61,12 +84,20 @@ void Opposites::addSynset(const WordNet& wordNet, uint32_t id) {
   }
 }
 
-std::string_view Opposites::of(std::string_view lemma, Tag tag, Random& random) const {
+std::string_view Opposites::draw(const Related& related, std::string_view lemma, Tag tag, Random& random) {
   const auto part = WordNet::partOf(tag);
   if (!part) return {};
-  const auto found = byPart_[*part].find(lemma);
-  return found == byPart_[*part].end() ? std::string_view()
+  const auto found = related[*part].find(lemma);
+  return found == related[*part].end() ? std::string_view()
                                        : found->second[random.below(found->second.size())];
+}
+
+std::string_view Opposites::of(std::string_view lemma, Tag tag, Random& random) const {
+  return draw(opposites_, lemma, tag, random);
+}
+
+std::string_view Opposites::synonymOf(std::string_view lemma, Tag tag, Random& random) const {
+  return draw(synonyms_, lemma, tag, random);
 }
 
 std::string_view oppositeSmallWord(std::string_view word) {

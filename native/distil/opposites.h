@@ -1,11 +1,11 @@
 #pragma once
 
 #include "corpus/wordnet.h"
-#include "train/random.h"
+#include "random.h"
 
 namespace kenning {
 
-/// Words of opposite meaning, from WordNet's antonyms and a list of small words.
+/// Words of opposite meaning, and of the same, from WordNet and a list of small words.
 class Opposites {
  public:
   using Pair = std::array<std::string, 2>;
@@ -16,13 +16,21 @@ class Opposites {
   /// One of the lemma's opposites, or empty.
   [[nodiscard]] std::string_view of(std::string_view lemma, Tag tag, Random& random) const;
 
+  /// A common word whose first sense is the lemma's own, or empty.
+  [[nodiscard]] std::string_view synonymOf(std::string_view lemma, Tag tag, Random& random) const;
+
   /// Opposite adjectives, in either order. A common pair is listed many times.
   [[nodiscard]] const std::vector<Pair>& adjectives() const { return adjectives_; }
 
  private:
-  void addSynset(const WordNet& wordNet, uint32_t id);
+  using Related = std::array<StringMap<std::vector<std::string>>, WordNet::kParts>;
 
-  std::array<StringMap<std::vector<std::string>>, WordNet::kParts> byPart_;
+  static std::string_view draw(const Related& related, std::string_view lemma, Tag tag, Random& random);
+  void addOpposites(const WordNet& wordNet, uint32_t id);
+  void addSynonyms(const WordNet& wordNet, uint32_t id);
+
+  Related opposites_;
+  Related synonyms_;
   std::vector<Pair> adjectives_;
 };
 

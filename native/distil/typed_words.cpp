@@ -27,9 +27,6 @@ constexpr float kLeastWithVerb = 0.45F;
 /// The only function words that end a compound. "edit or" is not "editor".
 constexpr std::array<std::string_view, 7> kParticles = {"up", "down", "in", "out", "on", "off", "over"};
 
-bool isLetter(char character) { return character >= 'a' && character <= 'z'; }
-bool isDigit(char character) { return character >= '0' && character <= '9'; }
-
 class TypoTest {
  public:
   TypoTest(const Draft& draft, const TypedWordSources& sources, const StringSet& listed)
@@ -91,15 +88,16 @@ void keepTypedWords(Draft& draft, const TypedWordSources& sources, const Recipe&
   std::vector<uint32_t> kept(fixed, kNone);
   for (uint32_t id = 0; id < lexis.words.size(); ++id) {
     Word& word = lexis.words[id];
-    word.flags |= flagsOf(word, true, sources.wordNet, recipe) & Vocabulary::kOffensive;
+    word.flags |= flagsOf(word, true, sources.wordNet, recipe) & (Vocabulary::kOffensive | Vocabulary::kName);
     const uint32_t inBase = sources.base == nullptr ? kNone : sources.base->find(word.text);
     if (inBase < fixed) {
       kept[inBase] = id;
       continue;
     }
-    const bool plain = std::ranges::all_of(word.text, isLetter);
-    const bool namedCode = isLetter(word.text[0]) && common.contains(word.text) &&
-                           std::ranges::all_of(word.text, [](char c) { return isLetter(c) || isDigit(c); });
+    const bool plain = std::ranges::all_of(word.text, isSmallLetter);
+    const bool namedCode =
+        isSmallLetter(word.text[0]) && common.contains(word.text) &&
+        std::ranges::all_of(word.text, [](char c) { return isSmallLetter(c) || isDigit(c); });
     const bool mayBeTypo =
         plain && id >= kTrustedWords && id < firstPlural && test.isTypo(word.text, word.share);
     word.mayBeTypo = mayBeTypo || !plain;
@@ -144,7 +142,7 @@ void flagOpenWords(Draft& draft, const Vocabulary& vocabulary,
   };
   for (uint32_t word = 0; word < vocabulary.size(); ++word) {
     const std::string_view text = vocabulary.text(word);
-    if (!std::ranges::all_of(text, [](char c) { return isLetter(c) || isDigit(c); })) continue;
+    if (!std::ranges::all_of(text, [](char c) { return isSmallLetter(c) || isDigit(c); })) continue;
     for (size_t cut = 1; cut < text.size(); ++cut) {
       if (meansTheSame(word, text.substr(0, cut), text.substr(cut)))
         draft.lexis.words[word].flags |= Vocabulary::kAlsoOpen;

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "io/parallel.h"
-#include "train/random.h"
+#include "random.h"
 
 namespace kenning {
 

@@ -1,8 +1,6 @@
 #include "io/input.h"
 
-#include <archive.h>
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 
@@ -13,7 +11,6 @@
 namespace kenning {
 namespace {
 
-constexpr size_t kChunk = size_t{1} << 18U;
 constexpr size_t kPieceBytes = 65536;
 
 std::string_view firstPiece(std::string_view text) {
@@ -24,46 +21,77 @@ std::string_view firstPiece(std::string_view text) {
   return text.substr(0, end);
 }
 
+/// Formats that hold text, but not plainly, and how to get it out.
+struct Foreign {
+  std::string_view extensions;
+  std::string_view start;
+  std::string_view name;
+  std::string_view remedy;
+};
+
+constexpr std::array<Foreign, 5> kForeign = {{
+    {".xlsx .xls .xlsm .ods .numbers", "", "spreadsheets", "Export it with File > Save As > CSV UTF-8"},
+    {".docx .doc .odt .pages", "", "word processor documents", "Export it with File > Save As > Plain Text"},
+    {".pdf", "%PDF-", "PDF files", "Convert it with `pdftotext`"},
+    {".rtf", "{\\rtf", "RTF files", "Save it as plain text"},
+    {".svg", "<svg", "SVG images", "Copy its text into a plain file"},
+}};
+
+const Foreign* foreignFormatOf(const std::string& name, std::string_view start) {
+  const std::string extension = contentExtension(name);
+  const auto found = std::ranges::find_if(kForeign, [&](const Foreign& format) {
+    return std::ranges::count(splitWords(format.extensions), extension) > 0 ||
+           (!format.start.empty() && start.starts_with(format.start));
+  });
+  return found == kForeign.end() ? nullptr : &*found;
+}
+
+const Path& fileAt(const Path& path) {
+  if (path != "-" && std::filesystem::is_directory(path))
+    throw Error(errors::kBadInput, path.string() + ": this is a folder, where a file is needed");
+  return path;
+}
+
 }  // namespace
 
 Input::Input(const Path& path)
-    : name_(path == "-" ? "standard input" : path.string()), archive_(archive_read_new(), archive_read_free) {
-  if (path != "-" && std::filesystem::is_directory(path)) fail("this is a folder, where a file is needed");
-  for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                             archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                             archive_read_support_format_raw, archive_read_support_format_empty}) {
-    support(archive_.get());
-  }
-  if (archive_read_open_filename(archive_.get(), path == "-" ? nullptr : path.c_str(), kChunk) !=
-      ARCHIVE_OK) {
-    errno = archive_errno(archive_.get());
-    if (errno == ENOENT || errno == EACCES) failOnFile("open", path);
-    failToRead();
-  }
-  archive_entry* entry = nullptr;
-  const int status = archive_read_next_header(archive_.get(), &entry);
-  ended_ = status == ARCHIVE_EOF;
-  if (!ended_ && status != ARCHIVE_OK) failToRead();
-  if (peek(3).starts_with("\xEF\xBB\xBF")) skip(3);
+    : name_(path == "-" ? "standard input" : path.string()), source_(fileAt(path)) {
+  skipByteOrderMark();
 }
 
-void Input::failToRead() const {
-  const char* reason = archive_error_string(archive_.get());
-  fail(fmt::format("the file is cut off or damaged after {} bytes ({})", storedBytesRead(),
-                   reason != nullptr ? reason : "no more data"));
+void Input::skipByteOrderMark() {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  if (peek(kMark.size()).starts_with(kMark)) skip(kMark.size());
 }
 
 std::string_view Input::peek(size_t size) {
   while (buffer_.size() - position_ < size && !ended_) {
     buffer_.erase(0, std::exchange(position_, 0));
     const size_t kept = buffer_.size();
-    buffer_.resize(kept + kChunk);
-    const auto read = archive_read_data(archive_.get(), &buffer_[kept], kChunk);
-    if (read < 0) failToRead();
-    buffer_.resize(kept + static_cast<size_t>(read));
-    ended_ = read == 0;
+    try {
+      ended_ = !source_.appendTo(buffer_);
+      if (decoder_) decoder_->decode(buffer_, kept, ended_);
+    } catch (const std::runtime_error& error) {
+      fail(error.what());
+    }
   }
   return std::string_view(buffer_).substr(position_);
+}
+
+void Input::skipLines(size_t size) {
+  for (const size_t end = position_ + size; position_ < end; ++position_) {
+    lineNumber_ += std::exchange(atLineStart_, false) ? 1 : 0;
+    atLineStart_ =
+        buffer_[position_] == '\n' || (buffer_[position_] == '\r' && buffer_[position_ + 1] != '\n');
+  }
+}
+
+std::string Input::rest() {
+  const std::string_view all = peek(kMaxLineBytes + 1);
+  if (all.size() > kMaxLineBytes)
+    fail(fmt::format("the page is longer than the limit of {} MiB", kMaxLineBytes >> 20U));
+  skip(all.size());
+  return std::string(all);
 }
 
 std::optional<std::string_view> Input::readLine(bool inPieces) {
@@ -91,15 +119,29 @@ std::optional<std::string_view> Input::line() { return readLine(false); }
 
 std::optional<std::string_view> Input::linePiece() { return readLine(true); }
 
-bool Input::isText() {
+std::optional<std::string> Input::startText() {
+  if (decoder_) return std::nullopt;
   constexpr size_t kSample = 4096;
-  return peek(kSample).substr(0, kSample).find('\0') == std::string_view::npos;
+  const std::string_view start = peek(kSample).substr(0, kSample);
+  if (const Foreign* format = foreignFormatOf(name_, start)) return std::string(format->name);
+  const bool isUtf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  if (!isUtf16 && start.find('\0') != std::string_view::npos) return "binary files";
+  try {
+    decoder_.emplace().decode(buffer_, position_, ended_);
+  } catch (const std::runtime_error& error) {
+    fail(error.what());
+  }
+  skipByteOrderMark();
+  return std::nullopt;
 }
 
 void Input::requireText() {
-  if (!isText()) {
-    fail("this is binary data or UTF-16, not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive");
-  }
+  if (!startText()) return;
+  const Foreign* format = foreignFormatOf(name_, peek(1));
+  fail(format != nullptr ? fmt::format("Kenning does not read {} ({}). {}", format->name,
+                                       splitWords(format->extensions)[0], format->remedy)
+                         : "this is binary data, or UTF-16 with no byte-order mark. Save it as UTF-8, or "
+                           "unpack it if it is an archive");
 }
 
 void Input::requireUtf8(std::string_view text) const {
@@ -118,28 +160,11 @@ void Input::fail(std::string_view problem) const {
                                      : fmt::format("{}, line {}: {}", name_, lineNumber_, problem));
 }
 
-uint64_t Input::storedBytesRead() const {
-  return static_cast<uint64_t>(std::max<la_int64_t>(0, archive_filter_bytes(archive_.get(), -1)));
-}
-
 std::string contentExtension(const Path& path) {
   const std::string extension = asciiLower(path.extension().string());
   const bool compressed =
       extension == ".gz" || extension == ".bz2" || extension == ".xz" || extension == ".zst";
   return compressed ? asciiLower(path.stem().extension().string()) : extension;
-}
-
-bool isUtf8(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-  for (size_t at = 0; at < text.size();) {
-    utf8proc_int32_t character = 0;
-    const auto length =
-        bytes[at] < 0x80 ? 1
-                         : utf8proc_iterate(bytes + at, static_cast<ssize_t>(text.size() - at), &character);
-    if (length < 0) return false;
-    at += static_cast<size_t>(length);
-  }
-  return true;
 }
 
 std::vector<std::string_view> piecesOf(std::string_view text) {

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "io/files.h"
-
-struct archive;
+#include "io/byte_source.h"
+#include "io/decoder.h"
 
 namespace kenning {
 
-/// A file, pipe or standard input ("-"), decompressed if need be, without its byte-order mark.
+/// A file, pipe or standard input ("-"), decompressed if need be, without its byte-order mark. Every command
+/// reads through this.
 class Input {
  public:
   static constexpr size_t kMaxLineBytes = size_t{64} << 20U;
@@ -29,8 +29,15 @@ class Input {
   /// As `line`, but gives a long line in pieces that end at spaces.
   std::optional<std::string_view> linePiece();
 
-  /// False for binary data and UTF-16, which have zero bytes near the start.
-  bool isText();
+  /// As `skip`, and counts the lines that start in those bytes.
+  void skipLines(size_t size);
+
+  /// All that is left, which may be as long as a line.
+  std::string rest();
+
+  /// Has the input read as UTF-8 from here on, whatever its encoding. If it is no text, gives what it is
+  /// instead, in the plural.
+  std::optional<std::string> startText();
   void requireText();
   void requireUtf8(std::string_view text) const;
 
@@ -44,24 +51,24 @@ class Input {
   [[nodiscard]] uint64_t lineNumber() const { return lineNumber_; }
 
   /// Bytes taken from the file, before decompression.
-  [[nodiscard]] uint64_t storedBytesRead() const;
+  [[nodiscard]] uint64_t storedBytesRead() const { return source_.storedBytesRead(); }
 
  private:
   std::optional<std::string_view> readLine(bool inPieces);
-  [[noreturn]] void failToRead() const;
+  void skipByteOrderMark();
 
   std::string name_;
-  std::unique_ptr<archive, int (*)(archive*)> archive_;
+  ByteSource source_;
+  std::optional<Decoder> decoder_;
   std::string buffer_;
   size_t position_ = 0;
   uint64_t lineNumber_ = 0;
+  bool atLineStart_ = true;
   bool ended_ = false;
 };
 
 /// The name's extension in lower case, looking past that of its compression: ".csv" for "A.CSV.gz".
 std::string contentExtension(const Path& path);
-
-bool isUtf8(std::string_view text);
 
 /// Cuts text at spaces into pieces of at most 64 KiB, so that analysing one enormous record needs no more
 /// memory than a piece does.

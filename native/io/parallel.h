@@ -4,7 +4,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace kenning {
 
@@ -35,6 +37,14 @@ void runPipeline(const Next& next, const Work& work, const Consume& consume) {
                              tbb::make_filter<Item, Result>(tbb::filter_mode::parallel, transform) &
                              tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order,
                                                             [&](Result result) { consume(result); }));
+}
+
+/// As `forEachRun`, and hands each run's result to `consume` in order.
+template <class Work, class Consume>
+void forEachRunInOrder(size_t count, size_t size, const Work& work, const Consume& consume) {
+  size_t next = 0;
+  runPipeline([&] { return next < count ? std::optional(std::exchange(next, next + size)) : std::nullopt; },
+              [&](size_t first) { return work(first, std::min(count, first + size)); }, consume);
 }
 
 }  // namespace kenning

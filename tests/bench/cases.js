@@ -2,6 +2,8 @@
 import { dot } from '../support/texts.js';
 import { systems } from './rivals.js';
 
+export { matching, typing } from './index-cases.js';
+
 async function timeOf(action) {
   const start = performance.now();
   await action();
@@ -125,34 +127,15 @@ export async function searching(phrases, queryTexts) {
   const recall = (results) => recallOf(results, queries, vectors, tenths);
   let index, results;
   const build = await timeOf(() => (index = model.createIndex(phrases)));
-  for (const text of phrases.slice(0, 100)) index.search(text);
+  for (const text of phrases.slice(0, 100)) index.search(text, { by: 'meaning' });
   const search =
     (1000 *
       (await timeOf(
-        () => (results = queryTexts.map((text) => index.search(text).map((match) => match.index))),
+        () =>
+          (results = queryTexts.map((text) =>
+            index.search(text, { by: 'meaning' }).map((match) => match.index),
+          )),
       ))) /
     queries.length;
-
-  const labels = 50_000;
-  const labelIndex = model.createIndex(phrases.slice(0, labels));
-  const grouping = await timeOf(() => labelIndex.duplicates({ minScore: 0.85 }));
-  // The whole loop takes minutes, so every 50th row is timed against all that follow it.
-  let close = 0;
-  const loop =
-    50 *
-    (await timeOf(() => {
-      for (let a = 25; a < labels; a += 50)
-        for (let b = a + 1; b < labels; b++) close += dot(vectors[a], vectors[b]) >= 0.85;
-    }));
-  return [
-    [`\`duplicates\` of ${labels} (ms)`, grouping, loop, `all pairs, scaled from a 50th with ${close} close`],
-    ...(await hnswRows(
-      model,
-      phrases,
-      vectors,
-      queryTexts,
-      { build, search, recall: recall(results) },
-      recall,
-    )),
-  ];
+  return hnswRows(model, phrases, vectors, queryTexts, { build, search, recall: recall(results) }, recall);
 }

@@ -51,7 +51,8 @@ export async function domain() {
       heldOut.map(({ term, paragraphs }) => paragraphs[0].toLowerCase().replaceAll(term.toLowerCase(), ' ')),
     );
     const ranks = heldOut.map(
-      ({ term }, i) => 1 + index.search(term, { limit: Infinity }).findIndex((match) => match.index === i),
+      ({ term }, i) =>
+        1 + index.search(term, { by: 'meaning', limit: Infinity }).findIndex((match) => match.index === i),
     );
     const general = JSON.parse(
       kenning(['eval', inData('eval/ml2010.txt'), '-m', file, '--json', '--resamples', '0']),

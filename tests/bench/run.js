@@ -1,18 +1,24 @@
+import { finding, sorting } from './calls-at-work.js';
 import { domain } from './domain.js';
 import { jobs } from './jobs.js';
 import { quality } from './quality.js';
-import { calls, lengths, scale, templates } from './scale.js';
-import { search, size, speed } from './speed.js';
+import { calls, lengths, million, scale, templates } from './scale.js';
+import { match, search, size, speed, vectors } from './speed.js';
 import { commandLine, kober, neighbors, skipGram, wiki, zhao } from './training.js';
 
 const benchmarks = {
   size,
   jobs,
+  finding,
+  sorting,
   quality,
   speed,
   search,
+  vectors,
+  match,
   calls,
   scale,
+  million,
   templates,
   lengths,
   'command-line': commandLine,

@@ -6,7 +6,6 @@ import { loadInWorker } from '../../dist/worker-node.js';
 import { inRoot, kenning } from '../support/paths.js';
 import { distinctTexts, inWork, printTable } from './settings.js';
 
-const SIZES = [10_000, 100_000, 1_000_000];
 const LENGTHS = [1, 15, 150, 1500];
 
 async function microsEach(count, action) {
@@ -33,11 +32,14 @@ async function printCosts(title, columns, interfaces) {
   printTable(['Through', title, ...columns], rows);
 }
 
+const reversed = (text) => text.split(' ').reverse().join(' ');
+const examplesOf = (texts) => texts.map((text) => ({ text, label: text[0] }));
+
 async function listCosts(open, texts) {
   const model = await open();
   const each = (action) => microsEach(texts.length, action);
   const startHeap = model.heapBytes;
-  let index;
+  let index, classifier;
   const costs = {
     createIndex: await each(async () => (index = await model.createIndex(texts))),
     ...(startHeap && {
@@ -46,11 +48,15 @@ async function listCosts(open, texts) {
     embedAll: await each(() => model.embedAll(texts)),
     'rank, best 10': await each(() => model.rank('win battle', texts, { limit: 10 })),
     duplicates: await each(() => index.duplicates()),
-    'save and loadIndex': await each(async () => model.loadIndex(await index.save())),
-    'search (µs a call)': await inTurn(
-      texts.slice(0, 200).map((text) => text.split(' ').reverse().join(' ')),
-      (text) => index.search(text),
+    match: await each(() => model.match(texts.map(reversed), texts)),
+    cluster: await each(() => model.cluster(texts)),
+    createClassifier: await each(async () => (classifier = await model.createClassifier(examplesOf(texts)))),
+    'classify (µs a call)': await inTurn(texts.slice(0, 200).map(reversed), (text) =>
+      classifier.classify(text),
     ),
+    'save and loadIndex': await each(async () => model.loadIndex(await index.save())),
+    'search (µs a call)': await inTurn(texts.slice(0, 200).map(reversed), (text) => index.search(text)),
+    ...(startHeap && { 'heap after all of these (bytes)': (model.heapBytes - startHeap) / texts.length }),
   };
   await model.dispose();
   return costs;
@@ -66,31 +72,47 @@ async function commandCosts(texts) {
     rank: await each('rank', 'win battle', '-i', list),
     'similarity --pairs': await each('similarity', '--pairs', pairs),
     analyze: await each('analyze', '-i', list),
+    index: await each('index', list, '-o', inWork('list.index')),
+    duplicates: await each('duplicates', list),
+    match: await each('match', list, list),
+    cluster: await each('cluster', list),
   };
 }
 
-export async function scale() {
-  const texts = await distinctTexts(SIZES.at(-1), 2, 3);
-  await printCosts('µs a text, by their number', SIZES, {
+async function atSizes(sizes, interfaces) {
+  const texts = await distinctTexts(sizes.at(-1), 2, 3);
+  const costs = {
     JavaScript: (size) => listCosts(load, texts.slice(0, size)),
     Worker: (size) => listCosts(loadInWorker, texts.slice(0, size)),
     'Command line': (size) => commandCosts(texts.slice(0, size)),
-  });
+  };
+  await printCosts(
+    'µs a text, by their number',
+    sizes,
+    Object.fromEntries(interfaces.map((name) => [name, costs[name]])),
+  );
 }
+
+export const scale = () => atSizes([1000, 10_000, 100_000], ['JavaScript', 'Worker', 'Command line']);
+export const million = () => atSizes([1_000_000], ['JavaScript']);
 
 /** Lines from one template, as in a log, are the hard case for `duplicates`. */
 export async function templates() {
   const model = await load();
-  const costOf = async (size, textOf) => {
+  const costOf = async (size, textOf, options) => {
     const index = model.createIndex(Array.from({ length: size }, (_, i) => textOf(100_000 + i)));
-    return microsEach(size, () => index.duplicates()).finally(() => index.dispose());
+    return microsEach(size, () => index.duplicates(options)).finally(() => index.dispose());
   };
   await printCosts('`duplicates`, µs a text', [1000, 10_000, 100_000], {
     JavaScript: async (size) => ({
       'Order N has shipped': await costOf(size, (n) => `Order ${n} has shipped`),
-      'Your payment for invoice N was declined by the bank': await costOf(
+      'The same, with `ignoreDetails`': await costOf(size, (n) => `Order ${n} has shipped`, {
+        ignoreDetails: true,
+      }),
+      'Your payment to NAME was declined by the bank': await costOf(
         size,
-        (n) => `Your payment for invoice ${n} was declined by the bank`,
+        (n) =>
+          `Your payment to ${String(n).replace(/\d/g, (digit) => 'ba ke di fo gu la me ni po ru'.split(' ')[digit])} was declined by the bank`,
       ),
     }),
   });

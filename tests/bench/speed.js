@@ -66,11 +66,24 @@ export async function speed() {
   ]);
 }
 
-export async function search() {
+async function inBoth(name, ...args) {
+  await inChromium(async (call) => printRatios('Chromium', await call(name, ...args)));
+  printRatios(`Node ${process.versions.node}`, await cases[name](...args));
+}
+
+async function labelsAndQueries() {
   const texts = await distinctTexts(200_000, 2, 3);
-  const args = [texts.slice(0, 100_000), texts.filter((_, i) => i >= 100_000 && i % 500 === 0)];
-  await inChromium(async (call) => printRatios('Chromium', await call('searching', ...args)));
-  printRatios(`Node ${process.versions.node}`, await cases.searching(...args));
+  return [texts.slice(0, 100_000), texts.filter((_, i) => i >= 100_000 && i % 500 === 0)];
+}
+
+export const search = async () => inBoth('typing', ...(await labelsAndQueries()));
+export const vectors = async () => inBoth('searching', ...(await labelsAndQueries()));
+
+/** Each text against a copy that has lost its second word, and a letter of its last. */
+export async function match() {
+  const right = await distinctTexts(100_000, 5, 9);
+  const left = right.map((text) => text.replace(/ \S+/, '').replace(/.(.)$/, '$1'));
+  await inBoth('matching', left, right);
 }
 
 export function size() {
@@ -78,7 +91,7 @@ export function size() {
     files.reduce((sum, file) => sum + gzipSync(readFileSync(inRoot(file)), { level: 9 }).length, 0);
   const runtime = gzipped(
     ...readdirSync(inRoot('dist'), { recursive: true })
-      .filter((file) => /\.(js|wasm)$/.test(file))
+      .filter((file) => /\.(js|wasm)$/.test(file) && !file.includes('node'))
       .map((file) => `dist/${file}`),
   );
   printTable(

@@ -1,8 +1,12 @@
 #include <future>
-#include <numeric>
 #include <ranges>
+#include <set>
 
-#include "search/duplicates.h"
+#include "io/decoder.h"
+#include "jobs/calibration.h"
+#include "jobs/k_means.h"
+#include "jobs/local_ridge.h"
+#include "records/passages.h"
 #include "support/testing.h"
 
 namespace kenning::testing {
@@ -12,7 +16,8 @@ constexpr Index kWidth = 64;
 
 void add(VectorStore& store, Vector vector) {
   vector.normalize();
-  store.add({vector.data(), kWidth});
+  store.resize(store.size() + 1);
+  store.set(store.size() - 1, {vector.data(), kWidth});
 }
 
 }  // namespace
@@ -25,59 +30,100 @@ TEST_CASE("Hamming distances estimate angles") {
   CHECK(hammingDistance(signatureOf(a), signatureOf(c)) == near(128, 24));
 }
 
-TEST_CASE("a large store finds planted neighbours and duplicates, and forgets what is removed") {
+TEST_CASE("a large store and its cells find planted neighbours") {
   Random random(1);
-  const Matrix vectors = randomMatrix(kWidth, 4200, 1, random);
+  const Matrix vectors = randomMatrix(kWidth, 8300, 1, random);
   VectorStore store(kWidth);
   for (const auto& column : vectors.colwise()) add(store, column);
-  for (const Index original : {7, 7, 3000})
-    add(store, vectors.col(original) + randomMatrix(kWidth, 1, 0.2F, random));
+  for (int copy = 0; copy < 2; ++copy) add(store, vectors.col(7) + randomMatrix(kWidth, 1, 0.2F, random));
   Vector query = vectors.col(7).normalized();
-  const auto idsFound = [&] {
-    std::vector<uint32_t> ids;
-    for (const Scored& match : store.search({query.data(), kWidth}, 3, 0.8F)) ids.push_back(match.id);
-    std::ranges::sort(ids);
-    return ids;
-  };
-  CHECK(idsFound() == std::vector<uint32_t>{7, 4200, 4201});
-  CHECK(store.search({query.data(), kWidth}, SIZE_MAX, -1).size() == store.size());
-  CHECK(findDuplicates(store, 0.9F) == std::vector<std::vector<uint32_t>>{{7, 4200, 4201}, {3000, 4202}});
-  store.remove(7);
-  store.truncate(4201);
-  CHECK(idsFound() == std::vector<uint32_t>{4200});
-  CHECK(findDuplicates(store, 0.9F).empty());
+  const VectorStore::Probe probe({query.data(), kWidth});
+  std::set<uint32_t> visited;
+  store.forEachNear(probe, [] { return 0.8F; }, [&](uint32_t row) { visited.insert(row); });
+  CHECK(visited == std::set<uint32_t>{7, 8300, 8301});
+
+  Cells cells(store, store.rowsWithDirection(), {});
+  cells.erase(8300);
+  std::vector<Scored> nearest;
+  cells.findNearest(probe.signature, 1, [](uint32_t row) { return row != 7; }, nearest);
+  CHECK(nearest.at(0).id == 8301);
+  CHECK(nearest[0].score == near(store.cosine(probe, 8301), 0.05));
 }
 
-TEST_CASE("a chain of near vectors is one group, in whatever order they come") {
-  // Steps of 0.3 radians along two circles: only neighbours reach a cosine of 0.9.
+TEST_CASE("a name gives its parts, and then those joined") {
+  const auto formsOf = [](std::string_view text) {
+    TypedWords typed;
+    typed.read(text, english().analyzer.folding());
+    return fmt::to_string(fmt::join(std::views::transform(typed.words, &TypedWord::form), " "));
+  };
+  CHECK(formsOf("label.htmlFor") == "label html for htmlfor labelhtmlfor");
+  CHECK(formsOf("C++, v1.5 \u6771\u4EAC") == "c++ v 1 v1 5 v1.5 \u6771 \u4EAC \u6771\u4EAC");
+}
+
+TEST_CASE("the score of letters, worked on paper") {
+  TextSet set(english(), {});
+  set.add(std::array<std::string_view, 3>{"red wine", "red apple", "green tea"}, {});
+  // Of 3 rows, a word in one weighs log2(1 + 4 / 1.5)^1.5 = 2.566, and a word in two log2(1 + 4 / 2.5)^1.5
+  // = 1.619.
+  CHECK(set.letters.weightOf(set.letters.dictionary().find("wine")) == near(2.566, 0.02));
+  LetterQuery query(set.letters);
+  query.read("red wine", LetterQuery::Typing::Finished);
+  CHECK(query.score(0) == near(1));
+  CHECK(query.score(2) == 0);
+  // Cover and focus are both 1.619 / 4.185 = 0.387, so it is 0.387^1.5 (0.13 + 0.87 * 0.387)^0.25.
+  CHECK(query.score(1) == near(0.199, 0.003));
+  // Three letters of five are 0.6 + 0.32 * 0.6 = 0.792 like their word, and the focus is 0.792 * 2.566
+  // / 4.185.
+  query.read("app", LetterQuery::Typing::Unfinished);
+  CHECK(query.score(1) == near(0.608, 0.003));
+  // The sum is 0.5 + 1.25 * 0.4 = 1, and the score 1 / (1 + 1.25 / 2.25).
+  CHECK(Fusion().scoreOf(Fusion().sum(0.5F, 0.4F)) == near(0.6429));
+  CHECK(Fusion().sumOf(0.6429F) == near(1, 1e-3));
+}
+
+TEST_CASE("passages hold every word once, and none is too long") {
   Random random(2);
-  std::vector<uint32_t> places(24);
-  std::iota(places.begin(), places.end(), 0);
-  for (int round = 0; round < 20; ++round) {
-    random.shuffle(places);
-    VectorStore store(kWidth);
-    std::vector<std::vector<uint32_t>> chains(2);
-    for (uint32_t id = 0; id < places.size(); ++id) {
-      const Index chain = places[id] < 14 ? 0 : 1;
-      const float angle = 0.3F * static_cast<float>(places[id]);
-      Vector vector = Vector::Zero(kWidth);
-      vector.segment(2 * chain, 2) << std::cos(angle), std::sin(angle);
-      add(store, vector);
-      chains[static_cast<size_t>(chain)].push_back(id);
+  for (int round = 0; round < 50; ++round) {
+    std::string text;
+    while (text.size() < 1500)
+      text += std::array{"word", " ", " ", ". Next", "\n", "\u6771"}[random.below(round % 2 == 0 ? 6 : 1)];
+    std::string joined;
+    for (const std::string_view passage : passagesOf(text)) {
+      CHECK((passage.size() <= kLongestPassage && isUtf8(passage)));
+      joined += passage;
     }
-    CHECK(findDuplicates(store, 0.9F) == chains);
+    for (std::string* own : {&text, &joined})
+      std::erase_if(*own, [](char mark) { return mark == ' ' || mark == '\n'; });
+    CHECK(joined == text);
   }
 }
 
-TEST_CASE("rows that join cost few comparisons, and rows that nearly do meet the limit") {
-  Random random(3);
-  VectorStore store(kWidth);
-  // Any two have a cosine near 0.9. All 45,000 pairs would be within the limit if their cosines were not
-  // needed.
-  for (int i = 0; i < 300; ++i) add(store, Vector::Ones(kWidth) + randomMatrix(kWidth, 1, 0.33F, random));
-  CHECK(findDuplicates(store, 0.8F, 50'000).at(0).size() == 300);
-  CHECK(codeOf([&] { return findDuplicates(store, 0.96F, 50'000); }) == "limit-exceeded");
-  CHECK(codeOf([&] { return findDuplicates(store, 0.96F); }) == "none");
+TEST_CASE("ridge weights, worked on paper") {
+  // Two copies have the kernel [[1.3, 1], [1, 1.3]], and [1, 1] with the same text, so each weighs 1 / 2.3.
+  const FixedTexts examples(english(), std::array<std::string_view, 2>{"red wine", "red wine"}, {});
+  for (const Scored& weight : LocalRidge(examples).weightsFor("red wine", [](uint32_t) { return true; }))
+    CHECK(weight.score == near(1 / 2.3, 0.002));
+}
+
+TEST_CASE("k-means and the silhouette, worked on paper") {
+  Matrix points(2, 4);
+  points << 1, 0.8F, -1, -0.8F, 0, 0.6F, 0, -0.6F;
+  Random random(1);
+  const Grouping grouping = groupByKMeans(points, 2, 3, random);
+  CHECK((grouping.groups[0] == grouping.groups[1] && grouping.groups[1] != grouping.groups[2]));
+  // Each point is 0.2 from its partner, and on average 1.9 from the others.
+  CHECK(grouping.silhouette(points) == near(1.7 / 1.9));
+}
+
+TEST_CASE("calibration learns how often an output is right") {
+  std::vector<Calibration::Trial> trials;
+  for (int i = 0; i < 400; ++i) {
+    trials.push_back({{0.5F, 0.2F}, i % 4 == 0 ? Calibration::kWrong : Calibration::kRight});
+    trials.push_back({{0.01F, 0}, Calibration::kNone});
+  }
+  const Calibration calibration(5, 400, trials);
+  CHECK(calibration.chancesOf({0.5F, 0.2F})[Calibration::kRight] == near(0.75, 0.03));
+  CHECK(calibration.chancesOf({0.01F, 0})[Calibration::kNone] > 0.9F);
 }
 
 TEST_CASE("many threads get one thread's scores from one model") {

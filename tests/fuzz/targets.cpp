@@ -9,10 +9,12 @@
 #include "build/spelling_variants.h"
 #include "build/word_flags.h"
 #include "corpus/npy_file.h"
+#include "corpus/record_files.h"
 #include "corpus/vector_file.h"
 #include "corpus/wikitext.h"
 #include "engine.h"
 #include "eval/evaluate.h"
+#include "kenning/text_index.h"
 #include "support/temporary_folder.h"
 
 namespace kenning {
@@ -87,16 +89,41 @@ void fuzzEncoder(std::string_view input) {
 }
 
 void fuzzIndex(std::string_view input) {
-  // The model embeds the first one's texts afresh, and reads the second one's vectors.
+  // The model embeds the first two afresh, and reads the third one's words and vectors.
   static const std::array sound = {
-      OwnedContainer(fixture("tiny.index")),
-      OwnedContainer(TextIndex::load(tinyModel(), fixture("tiny.index")).save())};
-  TextIndex index = TextIndex::load(tinyModel(), edited(sound[input.size() % 2], input));
-  index.remove(2);
-  index.add({&kSentence, 1});
-  for (const Match& match : index.search("small house")) requireScore(match.score);
-  for (const auto& group : index.duplicates(0.5F)) requireScore(group.back().score);
-  if (TextIndex::load(tinyModel(), index.save()).size() != index.size()) std::abort();
+      OwnedContainer(fixture("tiny.index")), OwnedContainer(fixture("records.index", "format-2")),
+      OwnedContainer(TextIndex::load(tinyModel(), fixture("records.index", "format-2")).save())};
+  TextIndex index = TextIndex::load(tinyModel(), edited(sound[input.size() % 3], input));
+  index.remove({.text = "2", .isJson = true});
+  index.add(Texts(&kSentence, 1));
+  index.set({{"id", "dog"}, {"title", kSentence}});
+  for (const Hit& hit : index.search("smal hous")) requireScore(hit.score);
+  for (const Hit& hit : index.search("big", {.filter = {{"tags", "pet"}}})) requireScore(hit.score);
+  for (const auto& group : index.duplicates({0.5F})) requireScore(group.back().score);
+  if (TextIndex::load(tinyModel(), index.save()).list(0, kNoLimit).size() != index.size()) std::abort();
+}
+
+void fuzzClassifier(std::string_view input) {
+  static const OwnedContainer sound(fixture("tiny.classifier", "format-2"));
+  requireScore(Classifier::load(tinyModel(), edited(sound, input)).classify({&kSentence, 1})[0].confidence);
+}
+
+/// Each line is a text.
+void fuzzJobs(std::string_view input) {
+  const std::vector<std::string_view> texts = split(input, "\n");
+  TextIndex index(tinyModel(), {.synonyms = {{"big dog", "hound"}}});
+  index.add(texts);
+  index.add(Texts(&input, 1));
+  for (const Hit& hit : index.search(texts[0])) {
+    if (!(hit.score >= 0 && (hit.ranges.empty() || hit.ranges.back().end <= hit.text.size()))) std::abort();
+  }
+  for (const auto& group : findDuplicates(tinyModel(), texts, {0.3F, input.size() % 4 == 0}))
+    requireScore(group.back().score);
+  for (const auto& match : matchLists(tinyModel(), texts, texts, {0, true}))
+    requireScore(match ? match->score : 0);
+  for (const Theme& theme : findThemes(tinyModel(), Texts(texts).first(std::min<size_t>(texts.size(), 12))))
+    requireScore(theme.members[0].score);
+  for (const Neighbor& phrase : findKeyPhrases(tinyModel(), texts[0])) requireScore(phrase.score);
 }
 
 /// The bundled model has the typos, phrasal verbs and rules that the tiny one lacks.
@@ -147,9 +174,14 @@ void fuzzNpy(std::string_view input) {
 void fuzzCorpus(std::string_view input) {
   // Through a link, since the name of a file decides how it is read.
   static const testing::TemporaryFolder folder;
-  const Path link = folder.path / std::array{"a", "a", "a.csv", "a.md", "a.txt"}[input.size() % 5];
+  const Path link =
+      folder.path / std::array{"a", "a", "a.csv", "a.md", "a.txt", "a.html", "a.json"}[input.size() % 7];
   std::error_code exists;
   std::filesystem::create_symlink(asFile(input), link, exists);
+  if (input.size() % 3 == 0) {
+    readRecords({link}, {});
+    return;
+  }
   Corpus corpus({link}, input.size() % 4 == 0 ? "" : "text");
   while (const auto batch = corpus.next()) corpus.clean(*batch);
 }
@@ -180,7 +212,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       {"model", fuzzModel},   {"encoder", fuzzEncoder},   {"npy", fuzzNpy},
       {"index", fuzzIndex},   {"analyzer", fuzzAnalyzer}, {"wikitext", fuzzWikitext},
       {"conllu", fuzzConllu}, {"vectors", fuzzVectors},   {"corpus", fuzzCorpus},
-      {"tables", fuzzTables}, {"wordnet", fuzzWordNet}};
+      {"tables", fuzzTables}, {"wordnet", fuzzWordNet},   {"classifier", fuzzClassifier},
+      {"jobs", fuzzJobs}};
   static const char* const name = std::getenv("KENNING_FUZZ");
   try {
     targets.at(name != nullptr ? name : "analyzer")({reinterpret_cast<const char*>(data), size});

@@ -132,8 +132,8 @@ TEST_CASE("a quoted cell may span lines, whatever quotes follow it") {
   CHECK(readAs("a.csv", "text,part\n\"One,\n\"\"two\"\".\",5\" nail\nThree.,bolt\n") ==
         "One,\n\"two\". / Three.");
   CHECK(readAs("a.csv", "note,text\n\"a\nb\",\"One\ntwo.\"\nc,Three.\n") == "One\ntwo. / Three.");
-  CHECK(readAs("a.csv", "id,text\n1,\"Say\n\"hi\" and\ngo\"\n2,b\n3,c\n") ==
-        "\"Say\n\"hi\" and\ngo\" / b / c");
+  CHECK_THROWS_WITH(readAs("a.csv", "id,text\n1,\"Say\n\"hi\" and\ngo\"\n2,b\n3,c\n"),
+                    ContainsSubstring("line 2") && ContainsSubstring("write each quote twice"));
 }
 
 TEST_CASE("a JSON line gives its own field, and not a nested one of that name") {
@@ -154,11 +154,11 @@ TEST_CASE("a long record is cut between words, or else between characters") {
 
 TEST_CASE("what cannot be read is counted or named") {
   CHECK(readAs("a.jsonl", "{\"text\":\"A.\"}\n{oops\n") == "A. (1 lines that are not JSON objects)");
-  CHECK(readAs("a.txt", "caf\xE9\nfine\n") == "fine (1 records that are not UTF-8)");
+  CHECK(readAs("a.txt", "caf\u00E9\ncaf\xE9\n") == "caf\u00E9 (1 records that are not UTF-8)");
   CHECK_THROWS_WITH(readAs("a.csv", "id,body\n1,x\n"), ContainsSubstring("--field: id, body"));
   CHECK_THROWS_WITH(readAs("a.jsonl", "{\"body\":\"x\"}\n"), ContainsSubstring("--field: body"));
   CHECK_THROWS_WITH(readAs("a.csv", "id,text\n1,\"open\n2,b\n"), ContainsSubstring("never closed"));
-  CHECK_THROWS_WITH(readAs("a.txt", std::string("\xFF\xFEh\0i\0", 6)), ContainsSubstring("UTF-16"));
+  CHECK_THROWS_WITH(readAs("a.txt", std::string("h\0i\0", 4)), ContainsSubstring("UTF-16"));
 }
 
 TEST_CASE("a link to a folder is not followed, and is counted") {

@@ -93,10 +93,13 @@ test('everyday paraphrases are related', () => {
   assertNearer([['log in', 'sign in', 'log out']]);
 });
 
+test('a paraphrase in other terms is related', () =>
+  assertScores((score) => score > 0.4, ['where is my order / track my package']));
+
 test(
-  'a paraphrase in other terms, and an unknown word with a clipped stem, are related',
-  { todo: 'the bundled encoder falls short' },
-  () => assertScores((score) => score > 0.4, ['where is my order / track my package', 'unpausable / pause']),
+  'an unknown word with a prefix and a clipped stem is related to it',
+  { todo: 'the bundled encoder gives 0.32' },
+  () => assertScores((score) => score > 0.4, ['unpausable / pause']),
 );
 
 test('direction and order count, and a passive stays near its active', () => {

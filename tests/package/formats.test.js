@@ -9,7 +9,8 @@ import mini from 'kenning/models/en-mini';
 import { inRoot } from '../support/paths.js';
 
 const fixture = (format, name) => readFileSync(inRoot(`tests/fixtures/format-${format}`, name));
-const found = (index, query) => index.search(query).map(({ text, index }) => [text, index]);
+const found = (index, query) =>
+  index.search(query, { by: 'meaning' }).map(({ text, index }) => [text, index]);
 
 for (const format of [1, 2]) {
   const expected = JSON.parse(fixture(format, 'expected.json'));
@@ -31,7 +32,7 @@ for (const format of [1, 2]) {
     const model = await load();
     const index = model.loadIndex(fixture(format, 'tiny.index'));
     assert.deepEqual(found(index, 'puppy').sort(), expected.search.toSorted());
-    for (const { text, score } of index.search('puppy'))
+    for (const { text, score } of index.search('puppy', { by: 'meaning' }))
       assert.ok(Math.abs(score - model.similarity('puppy', text)) < 0.01);
     assert.deepEqual([index.size, index.remove(1), index.add('new')], [4, false, 5]);
   });
@@ -41,6 +42,31 @@ test('an index whose method the model lacks opens with the default one', async (
   const small = await load(mini);
   const saved = (await load()).createIndex(['red wine'], { method: 'tim', type: 'adjective-noun' }).save();
   assert.ok(
-    Math.abs(small.loadIndex(saved).search('beer')[0].score - small.similarity('beer', 'red wine')) < 0.01,
+    Math.abs(
+      small.loadIndex(saved).search('beer', { by: 'meaning' })[0].score -
+        small.similarity('beer', 'red wine'),
+    ) < 0.01,
+  );
+});
+
+test('the records and the classifier of format 2 open whole', async () => {
+  const model = await load();
+  const index = model.loadIndex(fixture(2, 'records.index'));
+  assert.deepEqual(
+    [...index],
+    [
+      { id: 'dog', title: 'Small dog', tags: ['pet', 'big ears'], legs: 4 },
+      'a wooden house',
+      { id: 9, title: 'Boat', body: 'The big boat is red. '.repeat(20), more: { sails: [1, null] } },
+    ],
+  );
+  assert.deepEqual(
+    [index.search('zorp', { filter: { legs: 4 }, by: 'letters' })[0].field, index.get(2), index.add('new')],
+    ['title', 'a wooden house', 4],
+  );
+  const classifier = model.loadClassifier(fixture(2, 'tiny.classifier'));
+  assert.deepEqual(
+    classifier.classifyAll(['puppy', 'ship', 'green tea']).map(({ label }) => label),
+    ['animal', 'vehicle', null],
   );
 });

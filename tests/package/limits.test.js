@@ -78,7 +78,7 @@ test('texts from one template are grouped without comparing every pair', () =>
     assert.deepEqual(
       model
         .createIndex(texts, { method: 'add' })
-        .duplicates()
+        .duplicates({ ignoreDetails: true })
         .map((group) => group.length),
       [texts.length],
     );

@@ -129,3 +129,19 @@ test('the worker has the same methods and results', async () => {
   remote[Symbol.dispose]();
   await assert.rejects(waiting, { code: 'disposed' });
 });
+
+test('a download that stalls halfway ends in a coded error', async () => {
+  const url = await serve((_, response) =>
+    response.write(readFileSync(inRoot('models/en-mini.kenning')).subarray(0, 1000)),
+  );
+  await assert.rejects(load(url, { stallTimeout: 500 }), {
+    code: 'fetch-failed',
+    message: /nothing came for 500 ms/,
+  });
+});
+
+test('the WebAssembly may be given as bytes, or compiled', async () => {
+  const bytes = readFileSync(inRoot('dist/kenning.wasm'));
+  for (const wasm of [bytes, await WebAssembly.compile(bytes)])
+    assert.equal((await load(undefined, { wasm })).info.name, 'en');
+});

@@ -18,16 +18,12 @@ test('paraphrases score high, and unrelated text near zero', () => {
   below('win battle', 'green tea', 0.2);
 });
 
-// docs/limits.md states both shortfalls. These run, and are reported, until a model meets them.
-test('a paraphrase beats an opposite that shares a word', { todo: 'the bundled encoder falls short' }, () =>
+test('a paraphrase beats an opposite that shares a word', () =>
   assert.ok(
     model.similarity('cheap flight', 'low airfare') > model.similarity('cheap flight', 'expensive flight'),
-  ),
-);
+  ));
 
-test('a particle counts before an object', { todo: 'the bundled encoder falls just short' }, () =>
-  below('turn on the light', 'turn off the light', 0.85),
-);
+test('a particle counts before an object', () => below('turn on the light', 'turn off the light', 0.85));
 
 test('word order, particles and negation count', () => {
   below('house boat', 'boat house', 0.97);

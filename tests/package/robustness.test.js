@@ -22,14 +22,14 @@ test('a model cut at any length, or with any byte changed, is refused in WebAsse
   // Below the package's interface, which would start an instance for each of 200,000 tries.
   const wasm = readFileSync(inRoot('dist/kenning.wasm'));
   const instance = await createInstance({
+    decode: (bytes) => new TextDecoder().decode(bytes),
     instantiateWasm: (imports, done) =>
       WebAssembly.instantiate(wasm, imports).then((made) => done(made.instance)),
   });
-  const session = new instance.Session();
   const failureOf = (bytes) => {
-    const address = session.reserve(bytes.length);
+    const address = instance.reserve(bytes.length);
     instance.HEAPU8.set(bytes, address);
-    return session.load(bytes.length).failure;
+    return instance.load(bytes.length).failure;
   };
   const bytes = readFileSync(tinyFile);
   for (let i = 0; i < bytes.length; i++) {
@@ -123,6 +123,7 @@ test('any argument gives a result or a coded error, and the next call works', as
   for (const open of [load, loadInWorker]) {
     const model = await open(tinyFile);
     const index = await model.createIndex(['small dog']);
+    const classifier = await model.createClassifier([{ text: 'dog', label: 'pet' }]);
     const methods = [
       ...[
         'similarity',
@@ -134,8 +135,14 @@ test('any argument gives a result or a coded error, and the next call works', as
         'explain',
         'createIndex',
         'loadIndex',
+        'match',
+        'cluster',
+        'keyPhrases',
+        'createClassifier',
+        'loadClassifier',
       ].map((name) => [model, name]),
-      ...['add', 'remove', 'search', 'duplicates'].map((name) => [index, name]),
+      ...['add', 'set', 'get', 'remove', 'search', 'duplicates'].map((name) => [index, name]),
+      ...['classify', 'classifyAll'].map((name) => [classifier, name]),
     ];
     for (const [target, name] of methods) {
       for (const value of [...values, ...options]) {
@@ -167,6 +174,13 @@ test('the heap stays flat over mixed calls, some failing', async () => {
       assert.throws(() => model.embed(text, { method: 'none' }));
       if (i % 10 === 0) model.rank(text, [model.analyze(text).tokens[0].lemma]);
       if (i % 200 === 0) model.loadIndex(index.save()).dispose();
+      if (i % 250 === 0)
+        model.match(
+          [text],
+          model.cluster(texts.slice(0, 20)).map(({ name }) => name),
+        );
+      if (i % 250 === 0)
+        model.createClassifier([{ text, label: model.keyPhrases(text)[0]?.text ?? '' }]).dispose();
       if (i % 500 === 0) model.explain(text, model.neighbors(text)[0].text, { limit: 3 });
     });
   round();

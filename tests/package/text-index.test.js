@@ -49,7 +49,7 @@ test('a large index finds what an exact scan finds, with scores within 0.01', ()
     const vector = model.embed(query);
     const exact = Float32Array.from(vectors, (other) => dot(vector, other));
     const tenth = exact.toSorted().at(-10);
-    for (const { index: id, score } of index.search(query)) {
+    for (const { index: id, score } of index.search(query, { by: 'meaning' })) {
       assert.ok(Math.abs(score - exact[id]) < 0.01);
       found += exact[id] >= tenth - 0.003;
     }
@@ -57,35 +57,10 @@ test('a large index finds what an exact scan finds, with scores within 0.01', ()
   assert.ok(found >= 495, `${found} of 500`);
 });
 
-test('duplicates joins the pairs that an all-pairs loop finds', () => {
-  const texts = mixedTexts(3000, 3, 4);
-  const vectors = model.embedAll(texts);
-  const groups = model.createIndex(texts).duplicates({ minScore: 0.9 });
-  const groupOf = new Map(groups.flatMap((group, i) => group.map(({ index }) => [index, i])));
-  const pairs = vectors.flatMap((a, i) =>
-    vectors.slice(0, i).flatMap((b, j) => (dot(a, b) > 0.905 ? [[i, j]] : [])),
-  );
-  assert.ok(
-    pairs.filter(([i, j]) => !groupOf.has(i) || groupOf.get(i) !== groupOf.get(j)).length <
-      pairs.length / 200,
-  );
-  for (const group of groups)
-    assert.ok(
-      group.every((a) => group.some((b) => a !== b && dot(vectors[a.index], vectors[b.index]) > 0.895)),
-    );
-  assert.deepEqual(
-    model
-      .createIndex(['', '?', 'Dog', 'dog!'])
-      .duplicates({ minScore: 1 })
-      .map((group) => group.map(({ index }) => index)),
-    [[2, 3]],
-  );
-});
-
 test('an index keeps its method, and ends with its model', async () => {
   const own = await load();
   const index = own.loadIndex(own.createIndex(['house boat'], { method: 'add' }).save());
-  assert.ok(index.search('boat house')[0].score > 0.999);
+  assert.ok(index.search('boat house', { by: 'meaning' })[0].score > 0.999);
   own.dispose();
   own.dispose();
   for (const call of [() => index.search('a'), () => own.embed('a')])

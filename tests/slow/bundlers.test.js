@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 
 import { findProgram, launchChromium } from '../support/browser.js';
@@ -18,29 +15,15 @@ import {
   VITE_SITE,
 } from '../support/consumer.js';
 import { root, run, temporaryFolder } from '../support/paths.js';
-import { serveFolder, STRICT_POLICY } from '../support/server.js';
+import { serveFolder, startServer, STRICT_POLICY } from '../support/server.js';
 
 const browser = await launchChromium();
 const options = { timeout: 900_000 };
 after(() => browser.close());
 process.env.NEXT_TELEMETRY_DISABLED = '1';
 
-/** Runs a tool's own server on a free loopback port until the test ends. */
-async function start(context, cwd, tool, args) {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  const server = spawn(join(cwd, 'node_modules/.bin', tool), [...args, '--port', String(port)], {
-    cwd,
-    stdio: 'ignore',
-    detached: true,
-  });
-  context.after(() => process.kill(-server.pid));
-  const url = `http://127.0.0.1:${port}/`;
-  for (let tries = 0; tries < 300 && !(await fetch(url).catch(() => false)); tries++) await setTimeout(200);
-  return url;
-}
+const start = (context, cwd, tool, args) =>
+  startServer(context, cwd, tool, (port) => [...args, '--port', String(port)]);
 
 test('Vite in development', options, async (context) => {
   await assertAppWorks(

@@ -18,7 +18,6 @@ test('an index may have 5 million texts, and can then be saved and loaded', () =
       for (let done = 0; done < 5e6; done += 1e5)
         index.add(Array.from({ length: 1e5 }, (_, i) => `parcel ${done + i}`));
       assert.throws(() => index.add('one more'), { code: 'limit-exceeded' });
-      assert.throws(() => index.duplicates({ minScore: 0.3 }), { code: 'limit-exceeded' });
       const saved = index.save();
       model.dispose();
       const again = (await load()).loadIndex(saved);

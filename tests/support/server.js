@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 const TYPES = {
   '.html': 'text/html',
@@ -21,6 +24,23 @@ export async function serve(handle) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   server.on('connection', (socket) => socket.unref()).unref();
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Runs a tool's own server on a free loopback port until the test ends. With no `cwd`, the tool is on the PATH. */
+export async function startServer(context, cwd, tool, argumentsFor) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const server = spawn(cwd ? join(cwd, 'node_modules/.bin', tool) : tool, argumentsFor(port), {
+    cwd,
+    stdio: 'ignore',
+    detached: true,
+  });
+  context.after(() => process.kill(-server.pid));
+  const url = `http://127.0.0.1:${port}/`;
+  for (let tries = 0; tries < 300 && !(await fetch(url).catch(() => false)); tries++) await setTimeout(200);
+  return url;
 }
 
 /** Serves `folder` under `base`. `intercept` may answer a request itself, and then returns true. */

@@ -7,12 +7,16 @@ export function invalid(name: string, expected: string, found: unknown): Kenning
   return new KenningError('invalid-argument', `${name} must be ${expected}, but is ${kind}`);
 }
 
+export function objectOption(value: unknown, name: string): object {
+  if (value === undefined) return {};
+  if (typeof value !== 'object' || value === null || isIterable(value))
+    throw invalid(name, 'an object', value);
+  return value;
+}
+
 /** A misspelt option would otherwise be ignored without a word. */
 export function checkKeys(options: unknown, known: readonly string[], name = 'options'): void {
-  if (options === undefined) return;
-  if (typeof options !== 'object' || options === null || Array.isArray(options))
-    throw invalid(name, 'an object', options);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  const unknown = Object.keys(objectOption(options, name)).find((key) => !known.includes(key));
   if (unknown !== undefined) {
     throw new KenningError('invalid-argument', `unknown option "${unknown}". Use: ${known.join(', ')}`);
   }
@@ -35,11 +39,37 @@ export function countOption(value: unknown, name: string, fallback: number): num
   return count;
 }
 
-export function textList(texts: Iterable<string>, name: string): readonly string[] {
-  if (Array.isArray(texts)) return texts as string[];
-  const iterable = typeof texts === 'object' && typeof texts?.[Symbol.iterator] === 'function';
-  if (iterable && !ArrayBuffer.isView(texts)) return [...texts];
-  throw invalid(name, 'an array of strings', texts);
+/** As a number, which is how the core takes it. */
+export function flagOption(value: unknown, name: string): number {
+  if (value !== undefined && typeof value !== 'boolean') throw invalid(name, 'true or false', value);
+  return value ? 1 : 0;
+}
+
+/** The value's position among the choices. The first is the default. */
+export function choiceOption(value: unknown, name: string, choices: readonly string[]): number {
+  const position = value === undefined ? 0 : choices.indexOf(value as string);
+  if (position < 0)
+    throw new KenningError('invalid-argument', `${name} must be one of: ${choices.join(', ')}`);
+  return position;
+}
+
+/** False for a string and for bytes, which are no lists of texts. */
+export function isIterable(value: unknown): value is Iterable<unknown> {
+  return (
+    typeof value === 'object' && value !== null && Symbol.iterator in value && !ArrayBuffer.isView(value)
+  );
+}
+
+export function listOf<Member>(members: Iterable<Member>, name: string): readonly Member[] {
+  if (Array.isArray(members)) return members as Member[];
+  if (isIterable(members)) return [...members];
+  throw invalid(name, 'an array', members);
+}
+
+export function savedBytes(saved: unknown, name: string): Uint8Array[] {
+  const bytes = asBytes(saved);
+  if (!bytes) throw invalid(name, 'bytes', saved);
+  return [bytes];
 }
 
 export function asBytes(value: unknown): Uint8Array | undefined {

@@ -1,9 +1,12 @@
 // Gets a file's bytes from wherever the caller has it.
+import { IN_PACKAGE } from './address.js';
 import { asBytes, asLocation, invalid } from './arguments.js';
 import { KenningError, messageOf } from './errors.js';
 import type { LoadOptions, ModelSource } from './types.js';
 
 const MAX_FILE_BYTES = 1_000_000_000;
+const STALL_TIMEOUT = 30_000;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** The core checks this too, but only once it has been given the whole file. */
 export function checkFileSize(bytes: number): void {
@@ -20,10 +23,46 @@ function declaredLength(parts: readonly Uint8Array[]): number {
   return header.length >= 20 && header[0] === 0x89 ? new DataView(header.buffer).getUint32(16, true) : 0;
 }
 
-async function readStream(
-  stream: ReadableStream<Uint8Array>,
-  { onProgress, signal }: LoadOptions,
-): Promise<Uint8Array[]> {
+function unlessStalled<Value>(
+  waiting: Promise<Value>,
+  { stallTimeout = STALL_TIMEOUT }: LoadOptions,
+): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () =>
+      reject(
+        new KenningError(
+          'fetch-failed',
+          `nothing came for ${stallTimeout} ms. Check the connection, and try again`,
+        ),
+      );
+    const timer = setTimeout(giveUp, Math.min(stallTimeout, LONGEST_TIMER));
+    void waiting.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+async function fetchOnce(location: string, cache: RequestCache, options: LoadOptions): Promise<Response> {
+  const request = new AbortController();
+  const abort = () => request.abort();
+  options.signal?.addEventListener('abort', abort);
+  return unlessStalled(fetch(location, { signal: request.signal, cache }), options).catch(
+    (error: unknown) => {
+      abort();
+      throw error;
+    },
+  );
+}
+
+/** "no-cache" keeps the file but asks the server before each use, so a copy is stale only if it cannot be asked. */
+function fetchOrRecall(location: string, options: LoadOptions): Promise<Response> {
+  if (options.cache === false) return fetchOnce(location, 'no-store', options);
+  return fetchOnce(location, 'no-cache', options).catch((error: unknown) => {
+    if (options.signal?.aborted || error instanceof KenningError) throw error;
+    return fetchOnce(location, 'force-cache', options);
+  });
+}
+
+async function readStream(stream: ReadableStream<Uint8Array>, options: LoadOptions): Promise<Uint8Array[]> {
+  const { onProgress, signal } = options;
   if (typeof stream?.getReader !== 'function') throw invalid("the model's body", 'a ReadableStream', stream);
   const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => undefined);
@@ -31,7 +70,8 @@ async function readStream(
   const parts: Uint8Array[] = [];
   try {
     for (let loaded = 0, total = 0; ;) {
-      const { value } = await reader.read().catch((cause: unknown) => {
+      const { value } = await unlessStalled(reader.read(), options).catch((cause: unknown) => {
+        if (cause instanceof KenningError) throw cause;
         throw new KenningError('truncated', `the download broke off after ${loaded} bytes. Try again`, {
           cause,
         });
@@ -62,12 +102,12 @@ async function readLocation(
   options: LoadOptions,
   readLocal?: ReadLocal,
 ): Promise<Uint8Array[]> {
-  // "no-cache" keeps the file but asks the server before each use, so a copy is never stale.
-  const request = {
-    signal: options.signal ?? null,
-    cache: options.cache === false ? 'no-store' : 'no-cache',
-  } as const;
-  const found = await (readLocal?.(location) ?? fetch(location, request)).catch((cause: unknown) => {
+  if (!readLocal && location.startsWith(IN_PACKAGE) && !('location' in globalThis))
+    throw new KenningError(
+      'fetch-failed',
+      "the package's files have no address here. Pass the model's bytes, and the module as `wasm`",
+    );
+  const found = await (readLocal?.(location) ?? fetchOrRecall(location, options)).catch((cause: unknown) => {
     if (cause instanceof KenningError) throw cause;
     throw new KenningError(
       'fetch-failed',

@@ -1,4 +1,9 @@
-/** The address of the bundled `en` model, in a form that bundlers follow. Pass it to `load`. */
-const url: URL = new URL('../models/en.kenning', import.meta.url);
+import { addressOf } from './address.js';
 
-export default url;
+/** The address of the bundled `en` model, in a form that bundlers follow. Pass it to `load`. */
+const address: URL | string = addressOf(
+  () => new URL('../models/en.kenning', import.meta.url),
+  'models/en.kenning',
+);
+
+export default address;

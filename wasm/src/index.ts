@@ -1,11 +1,10 @@
+import type { LoadOptions, ModelSource } from './types.js';
 import { loadWith } from './loading.js';
 import { Model } from './model.js';
-import type { LoadOptions, ModelSource } from './types.js';
+import english from './en.js';
 
-export { type ErrorCode, KenningError } from './errors.js';
-export type { Model } from './model.js';
-export type { TextIndex } from './text-index.js';
-export type * from './types.js';
+export type * from './core.js';
+export { KenningError } from './errors.js';
 
 /**
  * Loads a model: by default the bundled English one.
@@ -14,6 +13,6 @@ export type * from './types.js';
  * const model = await load();
  * model.similarity('win a battle', 'fight a war');
  */
-export function load(source?: ModelSource, options?: LoadOptions): Promise<Model> {
+export function load(source: ModelSource = english, options?: LoadOptions): Promise<Model> {
   return loadWith(Model.open, source, options);
 }

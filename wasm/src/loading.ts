@@ -1,30 +1,34 @@
 // What every way of loading shares: the WebAssembly module, the model's bytes, progress and abort.
-import { asLocation, checkKeys, invalid, sizeOf } from './arguments.js';
+import { addressOf } from './address.js';
+import { asBytes, asLocation, checkKeys, invalid, numberOption, sizeOf } from './arguments.js';
 import type { Disposable } from './disposable.js';
 import { download, nameOf, type ReadLocal } from './download.js';
-import defaultModel from './en.js';
 import { KenningError, messageOf, naming } from './errors.js';
 import type { LoadOptions, ModelSource } from './types.js';
 
-// The smallest module with a SIMD instruction: one function that splats a zero.
+// The smallest module with SIMD and exceptions: a tag, and a function that splats a zero.
 // prettier-ignore
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+const PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 8, 2, 96, 0, 1, 123, 96, 0, 0, 3, 2, 1, 0, 13, 3, 1, 0, 1, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
 
 /** Compiled code holds no state, so models may share it. */
 const modules = new Map<string, WebAssembly.Module>();
 
 async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<WebAssembly.Module> {
-  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
+  const { wasm = addressOf(() => new URL('./kenning.wasm', import.meta.url), 'kenning.wasm') } = options;
+  if (Object.prototype.toString.call(wasm) === '[object WebAssembly.Module]') return wasm;
+  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(Uint8Array.from(PROBE))) {
     throw new KenningError(
       'unsupported-runtime',
-      'Kenning needs WebAssembly SIMD: Chrome 95, Firefox 100, Safari 16.4 or later',
+      'Kenning needs WebAssembly with SIMD and exceptions: Chrome 95, Firefox 100, Safari 16.4 or later',
     );
   }
-  const location = asLocation(options.wasm ?? new URL('./kenning.wasm', import.meta.url));
-  if (location === undefined) throw invalid('wasm', 'a URL or a path', options.wasm);
-  const known = modules.get(location);
+  const address = asLocation(wasm);
+  const source = address ?? asBytes(wasm);
+  if (source === undefined) throw invalid('wasm', 'a URL, a path, bytes or a WebAssembly.Module', wasm);
+  const location = address ?? 'wasm';
+  const known = address === undefined ? undefined : modules.get(address);
   if (known) return known;
-  const parts = await download(location, { signal: options.signal, cache: options.cache }, readLocal).catch(
+  const parts = await download(source, { ...options, onProgress: undefined }, readLocal).catch(
     (error: unknown) => {
       throw naming(location, error);
     },
@@ -46,18 +50,19 @@ async function compile(options: LoadOptions, readLocal?: ReadLocal): Promise<Web
       { cause },
     );
   });
-  modules.set(location, module);
+  if (address !== undefined) modules.set(address, module);
   return module;
 }
 
 /** `open` gets the file as a promise, so that it can start an instance or a worker during the download. */
 export async function loadWith<Loaded extends Disposable>(
   open: (module: WebAssembly.Module, file: Promise<Uint8Array[]>) => Promise<Loaded>,
-  source: ModelSource = defaultModel,
+  source: ModelSource,
   options: LoadOptions = {},
   readLocal?: ReadLocal,
 ): Promise<Loaded> {
-  checkKeys(options, ['onProgress', 'signal', 'cache', 'wasm']);
+  checkKeys(options, ['onProgress', 'signal', 'cache', 'wasm', 'stallTimeout']);
+  numberOption(options.stallTimeout, 'stallTimeout', 0, 1);
   const { onProgress, signal } = options;
   if (onProgress !== undefined && typeof onProgress !== 'function')
     throw invalid('onProgress', 'a function', onProgress);

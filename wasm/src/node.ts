@@ -1,10 +1,7 @@
-// The entry in Node, which adds files. The browser's entry must name no Node module.
+import { load as loadSource } from './core-node.js';
+import english from './en.js';
 import type * as browser from './index.js';
-import { loadWith } from './loading.js';
-import { Model } from './model.js';
-import { readLocal } from './read-local.js';
 
 export { KenningError } from './errors.js';
 
-export const load: typeof browser.load = (source, options) =>
-  loadWith(Model.open, source, options, readLocal);
+export const load: typeof browser.load = (source = english, options) => loadSource(source, options);

@@ -1,91 +1,120 @@
-import { checkKeys, countOption, invalid, numberOption, textList } from './arguments.js';
+import {
+  checkKeys,
+  choiceOption,
+  countOption,
+  flagOption,
+  invalid,
+  isIterable,
+  numberOption,
+  objectOption,
+} from './arguments.js';
 import { batchesOf, type Boundary, unwrap } from './boundary.js';
-import { Disposable, disposed } from './disposable.js';
-import type { DuplicateOptions, Match, SearchOptions } from './types.js';
+import { Handle } from './handle.js';
+import { appendItem, appendValues, checkId, parseItem, withRecord } from './records.js';
+import type { Duplicate, DuplicateOptions, Hit, Id, Item, SearchOptions, Vector } from './types.js';
 
-/** Your own texts, searchable by meaning. Make one with `model.createIndex`. */
-export class TextIndex extends Disposable {
-  #modelBoundary: (() => Boundary) | undefined;
-  readonly #id: number;
+const EVIDENCE = ['both', 'meaning', 'letters'];
+const LISTED_AT_ONCE = 256;
 
+/** Your own texts or records, searchable by meaning and by letters. Make one with `model.createIndex`. */
+export class TextIndex<Kept extends Item = Item> extends Handle {
   /** @internal */
-  constructor(modelBoundary: () => Boundary, id: number) {
-    super();
-    this.#modelBoundary = modelBoundary;
-    this.#id = id;
+  constructor(modelBoundary: () => Boundary, number: number) {
+    super(modelBoundary, 'Index', number);
   }
 
-  /** How many texts it holds now. */
+  /** How many items it holds now. */
   get size(): number {
-    return this.#live().session.size(this.#id);
+    return unwrap(this.live().core.size(this.number));
   }
 
-  /** Adds a text, and returns its index. */
-  add(text: string): number;
-  /** Adds all of the texts or, if one is refused, none. Returns their indexes. */
-  add(texts: Iterable<string>): number[];
-  add(texts: string | Iterable<string>): number | number[] {
-    const boundary = this.#live();
-    const list = typeof texts === 'string' ? [texts] : textList(texts, 'texts');
-    let first = -1;
+  /** Adds an item, and returns its index. An id that is in use is refused. */
+  add(item: Kept): number;
+  /** Adds all of the items or, if one is refused, none. Returns their indexes. */
+  add(items: Iterable<Kept>): number[];
+  add(items: Kept | Iterable<Kept>): number | number[] {
+    const boundary = this.live();
+    const isList = isIterable(items);
+    const indexes: number[] = [];
     try {
-      for (const batch of batchesOf(list)) {
-        boundary.setTexts(batch);
-        const start = unwrap(boundary.session.add(this.#id));
-        if (first < 0) first = start;
+      for (const batch of batchesOf(isList ? [...items] : [items])) {
+        const values: string[] = [];
+        for (const item of batch) appendItem(item, values);
+        indexes.push(...unwrap(boundary.withTexts(values).add(this.number)));
       }
     } catch (error) {
-      if (first >= 0) boundary.session.truncate(this.#id, first);
+      if (indexes[0] !== undefined) boundary.core.truncate(this.number, indexes[0]);
       throw error;
     }
-    return typeof texts === 'string' ? first : list.map((_, i) => first + i);
+    return isList ? indexes : (indexes[0] as number);
   }
 
-  /** Removes the text with this index, and says whether there was one. Other texts keep their indexes. */
-  remove(index: number): boolean {
-    if (index === undefined) throw invalid('index', 'a number', index);
-    return this.#live().session.remove(this.#id, countOption(index, 'index', 0));
+  /** Adds the record, or puts it in place of the one with its id, whose index it keeps. Returns that index. */
+  set(record: Exclude<Kept, string>): number {
+    return unwrap(this.live().withTexts(appendItem(record, [])).set(this.number));
   }
 
-  /** The texts nearest to `query`, best first. */
-  search(query: string, options?: SearchOptions): Match[] {
-    checkKeys(options, ['limit', 'minScore']);
+  /** A copy of the item with this id, if there is one. A plain text's id is its index. */
+  get(id: Id): Kept | undefined {
+    const found = unwrap(this.#withId(id).get(this.number));
+    return found ? parseItem(found) : undefined;
+  }
+
+  /** Removes the item with this id, and says whether there was one. Other items keep their indexes. */
+  remove(id: Id): boolean {
+    return unwrap(this.#withId(id).remove(this.number));
+  }
+
+  /** Copies of the items, in order of their indexes. */
+  *[Symbol.iterator](): Iterator<Kept> {
+    for (let next: number | undefined = 0; next !== undefined;) {
+      const page: [Kept[], number | undefined] = this.page(next);
+      yield* page[0];
+      next = page[1];
+    }
+  }
+
+  /** @internal Some items from an index on, and the index to go on from. */
+  page(first: number): [items: Kept[], next: number | undefined] {
+    const listed = unwrap(this.live().core.list(this.number, first, LISTED_AT_ONCE));
+    const last = listed.at(-1);
+    return [listed.map(parseItem<Kept>), last && last.index + 1];
+  }
+
+  /** The items that fit `query` best, best first. Any of its words may be half-typed or misspelt. */
+  search(query: string | Vector, options?: SearchOptions): Hit<Kept>[] {
+    checkKeys(options, ['limit', 'minScore', 'by', 'filter']);
     const limit = countOption(options?.limit, 'limit', 10);
     const minScore = numberOption(options?.minScore, 'minScore', -1);
-    const boundary = this.#live();
-    boundary.setTexts([query]);
-    return unwrap(boundary.session.search(this.#id, limit, minScore));
-  }
-
-  /**
-   * Groups in which each text scores at least `minScore` with another, the largest group first. A match's `score`
-   * is the one against its group's first text.
-   */
-  duplicates(options?: DuplicateOptions): Match[][] {
-    checkKeys(options, ['minScore']);
-    return unwrap(
-      this.#live().session.duplicates(this.#id, numberOption(options?.minScore, 'minScore', 0.85)),
+    const by = choiceOption(options?.by, 'by', EVIDENCE);
+    const filter = objectOption(options?.filter, 'filter');
+    for (const [name, value] of Object.entries(filter)) {
+      if (
+        [value]
+          .flat()
+          .some(
+            (own) => typeof own === 'function' || Object.prototype.toString.call(own) === '[object Object]',
+          )
+      )
+        throw invalid(`filter.${name}`, 'a value or a list of values', value);
+    }
+    const core = this.live().withQuery(query, appendValues(filter, []));
+    return unwrap(core.search(this.number, limit, minScore, by)).map((hit) =>
+      withRecord<Kept, typeof hit>(hit),
     );
   }
 
-  /** Bytes for `model.loadIndex`. They hold the texts themselves, and nothing of removed ones. */
-  save(): Uint8Array<ArrayBuffer> {
-    const boundary = this.#live();
-    return boundary.takeBytes(() => boundary.session.save(this.#id));
+  /** Groups, the largest first. Each member is a duplicate of its group's first, which is its earliest. */
+  duplicates(options?: DuplicateOptions): Duplicate<Kept>[][] {
+    checkKeys(options, ['minScore', 'ignoreDetails']);
+    const minScore = numberOption(options?.minScore, 'minScore', 0.85);
+    const ignoreDetails = flagOption(options?.ignoreDetails, 'ignoreDetails');
+    return unwrap(this.live().core.duplicates(this.number, minScore, ignoreDetails)).map((group) =>
+      group.map((member) => withRecord<Kept, typeof member>(member)),
+    );
   }
 
-  /** Frees the index before its model. Calling it again, or after the model's `dispose`, does nothing. */
-  dispose(): void {
-    try {
-      this.#live().session.disposeIndex(this.#id);
-    } catch {
-      // It is gone already.
-    }
-    this.#modelBoundary = undefined;
-  }
-
-  #live(): Boundary {
-    if (!this.#modelBoundary) throw disposed('index');
-    return this.#modelBoundary();
+  #withId(id: Id) {
+    return this.live().withTexts(appendValues({ id: checkId(id) }, []));
   }
 }

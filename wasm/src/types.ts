@@ -40,16 +40,60 @@ export interface ListOptions extends ScoreOptions {
   limit?: number | undefined;
 }
 
+export interface NeighborOptions extends ListOptions {
+  /** Only single words, or only phrases. The default is both. */
+  kind?: 'both' | 'word' | 'phrase' | undefined;
+}
+
+/** What `embed` gives, or a sum of such. Its length does not matter. */
+export type Vector = Float32Array | Float64Array | readonly number[];
+
+export type Id = string | number;
+
+/** A plain text, whose id is its index, or a record. A record is kept as JSON would keep it. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- only this index signature admits interfaces
+export type Item = string | { id: Id; [key: string]: any };
+
+/** An index of some strings takes any others. */
+export type Widened<Kept extends Item> = Kept extends string ? string : Kept;
+
+export interface IndexOptions extends EmbedOptions {
+  /** The fields to search, each with a weight above 0. The default is `{ text: 1 }`. */
+  fields?: Readonly<Record<string, number>> | undefined;
+  /** Groups of words or phrases that mean the same. */
+  synonyms?: readonly (readonly string[])[] | undefined;
+}
+
+export type FilterValue = string | number | boolean | null;
+
 export interface SearchOptions {
   /** The most results. The default is 10. */
   limit?: number | undefined;
-  /** The lowest score to return. */
+  /** The lowest score to return. 0.3 keeps out what is unrelated. */
   minScore?: number | undefined;
+  /** The default is `both`. The scores of `meaning` are those of `similarity`. */
+  by?: 'both' | 'meaning' | 'letters' | undefined;
+  /** For each field named, the value that a record must have, or a list of those that it may. */
+  filter?: Readonly<Record<string, FilterValue | readonly FilterValue[] | undefined>> | undefined;
 }
 
 export interface DuplicateOptions {
   /** The lowest score at which two texts are duplicates. The default is 0.85. */
   minScore?: number | undefined;
+  /** Lets texts be duplicates though they disagree on a number, code, name, negation or direction, as a log's do. */
+  ignoreDetails?: boolean | undefined;
+}
+
+export interface MatchOptions {
+  /** The lowest score of a partner. By default it is 0.35 to 0.55, by how the lists fit. 0 always answers. */
+  minScore?: number | undefined;
+  /** Gives each of `right` at most once. */
+  unique?: boolean | undefined;
+}
+
+export interface ClusterOptions {
+  /** How many themes. By default it is chosen. */
+  count?: number | undefined;
 }
 
 export interface Neighbor {
@@ -61,6 +105,42 @@ export interface Neighbor {
 export interface Match extends Neighbor {
   /** The text's position among the candidates, or among all texts ever added to an index. */
   index: number;
+}
+
+export interface Duplicate<Kept extends Item = Item> extends Match {
+  id: Id;
+  /** A copy of the item. */
+  record: Kept;
+}
+
+/** `text` is the passage that fits best. `score` is from 0 to 1, or by meaning alone from -1 to 1. */
+export interface Hit<Kept extends Item = Item> extends Duplicate<Kept> {
+  /** The field that `text` is from. */
+  field: string;
+  /** What to highlight, as arguments for `text.slice`. In order, and none overlapping. */
+  ranges: [start: number, end: number][];
+}
+
+export interface Theme {
+  /** A few words that its members use. */
+  name: string;
+  /** The most typical first. */
+  members: Match[];
+}
+
+export interface Example {
+  text: string;
+  /** Null for "none of these". */
+  label: string | null;
+}
+
+export interface Classification {
+  /** Null for "none of these". */
+  label: string | null;
+  /** The chance that `label` is right, from 0 to 1. */
+  confidence: number;
+  /** Up to ten of the likeliest labels, best first, each with its chance. */
+  ranking: { label: string; confidence: number }[];
 }
 
 export interface Token {
@@ -146,8 +226,10 @@ export interface LoadOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Aborting rejects at once, with the code `aborted`. */
   signal?: AbortSignal | undefined;
-  /** By default the browser keeps a download, and asks the server on each load whether it is still current. */
+  /** By default the browser keeps a download, asks the server on each load whether it is current, and uses it offline. */
   cache?: boolean | undefined;
-  /** Where `kenning.wasm` is, if you serve it from somewhere else than the package. */
-  wasm?: string | URL | undefined;
+  /** `kenning.wasm`, if it is not beside the package's code: its address, its bytes, or the compiled module. */
+  wasm?: string | URL | Bytes | WebAssembly.Module | undefined;
+  /** A download that brings nothing for this many milliseconds fails. The default is 30,000. */
+  stallTimeout?: number | undefined;
 }

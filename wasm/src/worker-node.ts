@@ -1,26 +1,8 @@
-import { Worker } from 'node:worker_threads';
-
-import { messageOf } from './errors.js';
-import { loadWith } from './loading.js';
-import { readLocal } from './read-local.js';
+import { loadInWorker as loadSource } from './core-worker-node.js';
+import english from './en.js';
 import type * as browser from './worker.js';
-import type { OpenPort } from './worker/channel.js';
-import { WorkerModel } from './worker/remote.js';
 
 export { KenningError } from './errors.js';
 
-const openPort: OpenPort = (onReply, onFailure) => {
-  // Flags such as --input-type apply to the main script alone, and would stop a worker.
-  const worker = new Worker(new URL('./worker/main-node.js', import.meta.url), { execArgv: [] });
-  worker.on('message', onReply);
-  worker.on('error', (error) => onFailure(messageOf(error)));
-  worker.on('exit', () => onFailure('it exited'));
-  return {
-    post: (request) => worker.postMessage(request),
-    close: () => void worker.terminate(),
-    setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
-  };
-};
-
-export const loadInWorker: typeof browser.loadInWorker = (source, options) =>
-  loadWith(WorkerModel.opener(openPort), source, options, readLocal);
+export const loadInWorker: typeof browser.loadInWorker = (source = english, options) =>
+  loadSource(source, options);

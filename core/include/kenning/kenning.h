@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "kenning/error.h"
@@ -17,7 +19,10 @@ namespace kenning {
 /// Enough for 100,000 characters of any script.
 inline constexpr size_t kMaxTextBytes = 400'000;
 inline constexpr size_t kMaxModelBytes = 1'000'000'000;
+/// Of an index's passages, and of a list's texts.
 inline constexpr size_t kMaxIndexTexts = 5'000'000;
+inline constexpr size_t kMaxRecordBytes = 4'000'000;
+inline constexpr size_t kMaxThemes = 1000;
 inline constexpr size_t kMaxNeighbors = 1000;
 inline constexpr size_t kMaxExplainedWords = 500;
 inline constexpr size_t kNoLimit = SIZE_MAX;
@@ -33,6 +38,31 @@ struct Options {
   std::string retrieval;              ///< "top", "density", "wordnet", "dense" or "offset".
   std::string merge;                  ///< How an intersection combines weights: "add", "min" or "product".
 };
+
+using Texts = std::span<const std::string_view>;
+
+/// A text, or a vector of the model's dimensions.
+using TextOrVector = std::variant<std::string_view, std::span<const float>>;
+
+/// Lends a long call threads, and hears how far it is. Results do not depend on the number of threads.
+struct Runner {
+  size_t threads = 1;
+
+  /// Calls `work(i)` for each `i` below `threads`, side by side, and waits for them. May be empty for 1
+  /// thread.
+  std::function<void(const std::function<void(size_t)>& work)> onThreads;
+
+  /// Is called by one thread at a time.
+  std::function<void(std::string_view stage, double done)> onProgress;
+};
+
+/// Bytes of a text, from `begin` up to `end`.
+struct Range {
+  uint32_t begin;
+  uint32_t end;
+};
+
+enum class NeighborKind : uint8_t { Both, Word, Phrase };
 
 struct Match {
   std::string text;
@@ -110,9 +140,10 @@ class Model {
   [[nodiscard]] std::vector<Match> rank(std::string_view query, std::span<const std::string_view> candidates,
                                         size_t limit = kNoLimit, const Options& options = {}) const;
 
-  /// The model's words and phrases that are nearest to `text`, other than forms of the text itself.
-  [[nodiscard]] std::vector<Neighbor> neighbors(std::string_view text, size_t limit = 10,
-                                                const Options& options = {}) const;
+  /// The model's words and phrases that are nearest to the query, other than forms of its own text.
+  [[nodiscard]] std::vector<Neighbor> neighbors(TextOrVector query, size_t limit = 10,
+                                                const Options& options = {},
+                                                NeighborKind kind = NeighborKind::Both) const;
 
   [[nodiscard]] std::vector<AnalyzedToken> analyze(std::string_view text, const Options& options = {}) const;
 
@@ -121,46 +152,11 @@ class Model {
   [[nodiscard]] Explanation explain(std::string_view a, std::optional<std::string_view> b,
                                     size_t limit = kNoLimit, const Options& options = {}) const;
 
+  /// For the library's own use.
+  [[nodiscard]] const class Engine& engine() const { return *engine_; }
+
  private:
-  friend class TextIndex;
   std::shared_ptr<const class Engine> engine_;
-};
-
-/// A user's own texts, searchable by meaning. Reading from many threads is safe; changing it is not.
-class TextIndex {
- public:
-  /// For a dense method, which then serves every text and query.
-  explicit TextIndex(const Model& model, const Options& options = {});
-
-  /// Opens what `save` wrote. If a model with another fingerprint made it, its texts are embedded afresh.
-  static TextIndex load(const Model& model, const std::string& bytes);
-
-  TextIndex(TextIndex&& other) noexcept;
-  TextIndex& operator=(TextIndex&& other) noexcept;
-  ~TextIndex();
-
-  /// Adds all of the texts or none. Returns the first one's index; the others follow it.
-  uint32_t add(std::span<const std::string_view> texts);
-
-  /// Other texts keep their indexes. False if there is no such text.
-  bool remove(uint32_t index);
-
-  /// Forgets the texts from `index` on, so that their indexes are used again.
-  void truncate(uint32_t index);
-
-  [[nodiscard]] size_t size() const;
-  [[nodiscard]] std::vector<Match> search(std::string_view query, size_t limit = 10,
-                                          float minScore = -1) const;
-
-  /// Groups in which each text scores at least `minScore` with another, largest first. A match's score is the
-  /// one against its group's first text.
-  [[nodiscard]] std::vector<std::vector<Match>> duplicates(float minScore) const;
-
-  [[nodiscard]] std::string save() const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
 };
 
 }  // namespace kenning

@@ -24,3 +24,7 @@ dependencies:
   - fast_float
   - compiler-rt=21
   - cmark-gfm
+  - uchardet
+  - libiconv
+  - libxml2-devel
+  - zlib

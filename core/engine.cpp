@@ -1,26 +1,12 @@
 #include "engine.h"
 
-#include "format/names.h"
-
 namespace kenning {
 namespace {
-
-// The dense methods in the order of `DenseMethod`, then each sparse space's union and intersection.
-constexpr std::array<std::string_view, 9> kMethods = {
-    "auto",           "tim", "add", "multiply", "observed", "apt-union", "apt-intersection", "window-add",
-    "window-multiply"};
-constexpr size_t kFirstTyped = 5;
-constexpr size_t kFirstWindow = 7;
-constexpr std::array<std::string_view, 5> kRetrievals = {"top", "density", "wordnet", "dense", "offset"};
-constexpr std::array<std::string_view, 3> kMerges = {"add", "min", "product"};
 
 /// Raise this with any change that gives a text another vector from the same file.
 constexpr uint64_t kEmbeddingRevision = 3;
 
 constexpr size_t kMostTokensKept = 4096;
-constexpr float kMaxAlpha = 1e6F;
-
-bool needsTree(DenseMethod method) { return method == DenseMethod::Tim || method == DenseMethod::Observed; }
 
 Container openModel(const std::string& bytes) {
   if (bytes.size() > kMaxModelBytes)
@@ -60,26 +46,6 @@ StringTable openRareWords(const Container& file) {
 std::optional<SparseSpace> openSparse(const Container& file, std::string_view tag,
                                       const Vocabulary& vocabulary) {
   return file.has(tag) ? std::optional(SparseSpace(file.open(tag), vocabulary.size())) : std::nullopt;
-}
-
-SparseSettings sparseSettings(size_t method, const Options& options) {
-  SparseSettings settings{.typed = method < kFirstWindow,
-                          .intersection = {},
-                          .neighbors = options.neighbors,
-                          .alpha = options.alpha};
-  if ((method - kFirstTyped) % 2 == 1) settings.intersection = settings.typed ? Merge::Add : Merge::Product;
-  if (!options.merge.empty()) {
-    if (!settings.intersection)
-      throw Error(errors::kInvalidArgument, "merge applies only to an intersection");
-    settings.intersection = static_cast<Merge>(positionOfName(options.merge, kMerges, "merge"));
-  }
-  if (!options.retrieval.empty()) {
-    settings.retrieval = static_cast<Retrieval>(positionOfName(options.retrieval, kRetrievals, "retrieval"));
-  }
-  if (options.alpha && !(*options.alpha >= 0 && *options.alpha <= kMaxAlpha)) {
-    throw Error(errors::kInvalidArgument, "alpha must be from 0 to 1000000");
-  }
-  return settings;
 }
 
 }  // namespace
@@ -131,7 +97,7 @@ Engine::Loan::~Loan() {
 
 ModelInfo Engine::info() const {
   ModelInfo info{.name = std::string(name),
-                 .methods = {},
+                 .methods = methods(),
                  .types = {},
                  .dimensions = static_cast<uint32_t>(dense.dimensions),
                  .vocabularySize = vocabulary.size(),
@@ -140,71 +106,14 @@ ModelInfo Engine::info() const {
                  .formatVersion = file.version(),
                  .credits = std::string(credits),
                  .fingerprint = hexadecimal(fingerprint)};
-  for (const std::string_view method : kMethods) {
-    if (offers(method)) info.methods.emplace_back(method);
-  }
   for (size_t type = 0; type < kPhraseTypeCount; ++type) {
     if (dense.tensors[type]) info.types.emplace_back(kPhraseShapes[type].name);
   }
   return info;
 }
 
-bool Engine::offers(std::string_view method) const {
-  const size_t position = positionOfName(method, kMethods, "method");
-  if (position >= kFirstTyped) return analyzer.hasParser() && (position < kFirstWindow ? typed : window);
-  return analyzer.hasParser() || !needsTree(static_cast<DenseMethod>(position));
-}
-
 bool Engine::usesEncoder(const Query& query) const {
   return encoder && std::get<DenseMethod>(query.method) == DenseMethod::Auto;
-}
-
-Query Engine::resolve(const Options& options) const {
-  Query query;
-  if (!options.type.empty()) query.type = phraseTypeNamed(options.type);
-  const size_t method = options.method.empty() ? 0 : positionOfName(options.method, kMethods, "method");
-  if (method >= kFirstTyped) {
-    static_cast<void>(spaceFor(query.method.emplace<SparseSettings>(sparseSettings(method, options))));
-    return query;
-  }
-  if (options.neighbors || options.alpha || !options.retrieval.empty() || !options.merge.empty()) {
-    throw Error(errors::kInvalidArgument,
-                "inference and merge options need a sparse method, such as apt-intersection");
-  }
-  query.method = static_cast<DenseMethod>(method);
-  if (needsTree(static_cast<DenseMethod>(method))) analyzer.requireParser();
-  return query;
-}
-
-Query Engine::resolveDense(const Options& options) const {
-  const Query query = resolve(options);
-  if (query.sparse() != nullptr) {
-    throw Error(errors::kUnsupportedMethod, options.method +
-                                                " gives no dense vector. Use it with similarity, rank, "
-                                                "neighbors or explain");
-  }
-  return query;
-}
-
-const SparseSpace& Engine::spaceFor(const SparseSettings& settings) const {
-  const auto& space = settings.typed ? typed : window;
-  if (!space) {
-    throw Error(errors::kUnsupportedMethod, std::string("this model has no ") +
-                                                (settings.typed ? "APT" : "window") +
-                                                " space. Load en-full, or build a model with one");
-  }
-  return *space;
-}
-
-SparseComposer Engine::composerFor(const SparseSettings& settings, Scratch& scratch) const {
-  const auto denseScores = [this, &scratch](uint32_t word, size_t count) {
-    const DenseRef vector = dense.slot(scratch.dense, 0);
-    dense.wordVectors.decode(word, 1, vector);
-    std::vector<float> scores(count);
-    dense.wordVectors.scoreAll(vector, scores);
-    return scores;
-  };
-  return {spaceFor(settings), vocabulary, settings, denseScores, scratch.sum};
 }
 
 void Engine::readTerms(std::string_view text, const Query& query, Scratch& scratch) const {
@@ -223,16 +132,9 @@ void Engine::readTerms(std::string_view text, const Query& query, Scratch& scrat
 }
 
 DenseRef Engine::embed(std::string_view text, const Query& query, Scratch& scratch) const {
-  const DenseMethod method = std::get<DenseMethod>(query.method);
-  if (needsTree(method)) {
-    reader.readTree(text, query.type, scratch.reading);
-    return method == DenseMethod::Tim ? dense.composeByTensors(scratch.reading, scratch.dense)
-                                      : dense.composeObserved(scratch.reading, scratch.dense);
-  }
+  if (!usesEncoder(query)) return embedByPapers(text, query, scratch);
   readTerms(text, query, scratch);
-  if (usesEncoder(query)) return encoder->encode(scratch.terms, scratch.encoder);
-  return method == DenseMethod::Multiply ? dense.multiply(scratch.terms, scratch.dense)
-                                         : dense.add(scratch.terms, scratch.dense);
+  return encoder->encode(scratch.terms, scratch.encoder);  // NOLINT(bugprone-unchecked-optional-access)
 }
 
 DenseRef Engine::vectorOf(TextOrVector source, const Query& query, Scratch& scratch) const {
@@ -250,11 +152,6 @@ DenseRef Engine::vectorOf(TextOrVector source, const Query& query, Scratch& scra
   vector /= std::max(vector.cwiseAbs().maxCoeff(), std::numeric_limits<float>::min());
   setLength(vector, 1);
   return vector;
-}
-
-SparseVector Engine::embedSparse(std::string_view text, const Query& query, Scratch& scratch) const {
-  reader.readTree(text, query.type, scratch.reading);
-  return composerFor(*query.sparse(), scratch).compose(scratch.reading);
 }
 
 Scorer::Scorer(const Engine& engine, const Query& query, TextOrVector source, Scratch& scratch)

@@ -7,7 +7,7 @@
 #include "dense/dense_space.h"
 #include "encoder/encoder.h"
 #include "kenning/kenning.h"
-#include "sparse/sparse_composer.h"
+#include "papers/sparse_composer.h"
 
 namespace kenning {
 
@@ -46,7 +46,8 @@ class Engine {
   [[nodiscard]] Query resolveDense(const Options& options) const;
 
   /// Whether the model has the method of this name.
-  [[nodiscard]] bool offers(std::string_view method) const;
+  [[nodiscard]] bool offers(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> methods() const;
 
   /// A model with no encoder uses `add` for `auto`.
   [[nodiscard]] bool usesEncoder(const Query& query) const;
@@ -100,6 +101,8 @@ class Engine {
   std::string_view name, credits, recipe;
 
  private:
+  DenseRef embedByPapers(std::string_view text, const Query& query, Scratch& scratch) const;
+
   // A place for each thread that is likely to call at once. A mutex would add 6 kB to the download.
   mutable std::array<std::atomic<Scratch*>, 64> spares_{};
 };

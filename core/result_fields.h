@@ -54,6 +54,7 @@ void forEachField(const Feature& feature, auto&& visit) {
   visit("inferred", feature.inferred);
   visit("from", feature.from);
   visit("words", feature.words);
+  visit("positions", feature.positions);
 }
 
 void forEachField(const Explanation& explanation, auto&& visit) {

@@ -11,7 +11,7 @@ find_library(ICONV iconv REQUIRED)
 set(common_headers <algorithm> <filesystem> <fstream> <functional> <map> <ranges> <Eigen/Core> <ankerl/unordered_dense.h>
                    <fast_float/fast_float.h> <fmt/format.h> <nlohmann/json.hpp> <tbb/parallel_for.h> <tbb/parallel_pipeline.h>)
 
-file(GLOB sources CONFIGURE_DEPENDS analyzer/*.cpp build/*.cpp corpus/*.cpp distil/*.cpp eval/*.cpp io/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS adapt/*.cpp analyzer/*.cpp stages/*.cpp corpus/*.cpp distil/*.cpp eval/*.cpp io/*.cpp)
 add_library(kenning_native STATIC ${sources})
 target_include_directories(kenning_native PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kenning_native

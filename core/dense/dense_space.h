@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "dense/tensor.h"
 #include "dense/vector_table.h"
+#include "papers/tensor.h"
 #include "words/phrase_list.h"
 #include "words/reading.h"
 #include "words/terms.h"
@@ -44,6 +44,14 @@ class DenseSpace {
   std::array<std::optional<Tensor>, kPhraseTypeCount> tensors;
 
  private:
+  // The workspace's slots. A tree's node at depth n is in `kTotal + n`.
+  enum Slot : uint8_t { kDependent, kHead, kExtra, kTotal };
+
+  static DenseRef withLengthOne(DenseRef vector) {
+    setLength(vector, 1);
+    return vector;
+  }
+
   DenseSpace(SectionReader section, uint32_t formatVersion);
 
   /// A word's vector with its weight as its length, or else a vector of the form's spelling.

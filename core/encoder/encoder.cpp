@@ -1,5 +1,7 @@
 #include "encoder/encoder.h"
 
+#include <atomic>
+
 #include "simd/energy.h"
 
 namespace kenning {
@@ -56,6 +58,11 @@ void applyGates(const float* factors, size_t count, std::span<const float> gate,
   }
 }
 
+uint64_t nextIdentity() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
 size_t readWidth(SectionReader& section) {
   const size_t width = section.numberIn(1, Encoder::kMaxWidth);
   section.require(width % kWidthMultiple == 0, "a layer has an unusable width");
@@ -69,9 +76,10 @@ size_t readWidth(SectionReader& section) {
 class Encoder::Pass {
  public:
   Pass(const Encoder& encoder, const Terms& terms, Workspace& workspace)
-      : encoder_(encoder), input_(workspace.input) {
+      : encoder_(encoder), input_(workspace.input), memory_(workspace.memory) {
     workspace.input.clear();
     encoder.rowReader.read(terms, workspace.input);
+    memory_.prepare(encoder.identity_, encoder.stateWidth + 2 * encoder.rank, terms.size());
     const auto rows = static_cast<Eigen::Index>(encoder.dimensions);
     const auto state = static_cast<Eigen::Index>(encoder.stateWidth);
     const Eigen::Index widest = std::max({rows, state, 2 * static_cast<Eigen::Index>(encoder.rank)});
@@ -91,6 +99,7 @@ class Encoder::Pass {
     for (uint32_t first = 0; first < input_.size(); first += static_cast<uint32_t>(count_)) {
       count_ = input_.endOfWindow(first) - first;
       lookUp(first);
+      start(first);
       mix();
       const Columns gains = columns(results_, encoder_.dimensions);
       const Columns vectors = columns(vectors_, encoder_.dimensions);
@@ -146,23 +155,60 @@ class Encoder::Pass {
     }
   }
 
-  void applyToNormalStates(const Layer& layer) {
-    for (size_t i = 0; i < count_; ++i) {
-      const DenseRef state(states_ + i * encoder_.stateWidth, static_cast<Eigen::Index>(encoder_.stateWidth));
+  /// Leaves in `fixed_` the states of `count` terms, with unit mean square.
+  void fixStates(float* states, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+      const DenseRef state(states + i * encoder_.stateWidth, static_cast<Eigen::Index>(encoder_.stateWidth));
       scales_[i] = normalScale(state);
       toFixedPoint(state.data(), encoder_.stateWidth, scales_[i] / kNormalUnit,
                    fixed_ + i * encoder_.stateWidth);
     }
+  }
+
+  void applyToNormalStates(const Layer& layer) {
+    fixStates(states_, count_);
     layer.apply(fixed_, count_, kNormalUnit, results_);
+  }
+
+  /// Sets each term's first state, and in `results_` its factors in the first layer.
+  void start(uint32_t first) {
+    const size_t state = encoder_.stateWidth;
+    const size_t factors = 2 * encoder_.rank;
+    const auto keyOf = [&](size_t i) {
+      return input_.signatureKind(first + i) == SignatureKind::None ? input_.rows(first + i)
+                                                                    : std::span<const uint32_t>();
+    };
+    std::array<uint8_t, RowReader::kLongestWindow> places;
+    size_t fresh = 0;
+    for (size_t i = 0; i < count_; ++i) {
+      if (const float* kept = memory_.find(keyOf(i))) {
+        std::copy_n(kept, state, states_ + i * state);
+        std::copy_n(kept + state, factors, results_ + i * factors);
+      } else {
+        toFixedPoint(vectors_ + i * encoder_.dimensions, encoder_.dimensions, 1 / kNormalUnit,
+                     fixed_ + fresh * encoder_.dimensions);
+        places[fresh++] = static_cast<uint8_t>(i);
+      }
+    }
+    encoder_.toState.apply(fixed_, fresh, kNormalUnit, products_);
+    for (size_t at = 0; at < fresh; ++at)
+      std::copy_n(products_ + at * state, state, states_ + places[at] * state);
+    if (encoder_.layers.empty()) return;
+    fixStates(products_, fresh);
+    encoder_.layers[0].factors.apply(fixed_, fresh, kNormalUnit, products_);
+    for (size_t at = 0; at < fresh; ++at) {
+      std::copy_n(products_ + at * factors, factors, results_ + places[at] * factors);
+      if (float* kept = memory_.replace(keyOf(places[at])))
+        std::copy_n(products_ + at * factors, factors,
+                    std::copy_n(states_ + places[at] * state, state, kept));
+    }
   }
 
   /// Leaves each term's weight, its state with unit mean square, and in `results_` its gains.
   void mix() {
-    toFixedPoint(vectors_, count_ * encoder_.dimensions, 1 / kNormalUnit, fixed_);
-    encoder_.toState.apply(fixed_, count_, kNormalUnit, states_);
     Columns states = columns(states_, encoder_.stateWidth);
     for (const TensorLayer& layer : encoder_.layers) {
-      applyToNormalStates(layer.factors);
+      if (&layer != encoder_.layers.data()) applyToNormalStates(layer.factors);
       applyGates(results_, count_, layer.gate, products_);
       toFixedPoint(products_, count_ * encoder_.rank, 1 / kWideUnit, fixed_);
       layer.output.apply(fixed_, count_, kWideUnit, results_);
@@ -180,6 +226,7 @@ class Encoder::Pass {
 
   const Encoder& encoder_;
   const EncoderInput& input_;
+  TermMemory& memory_;
   size_t count_ = 0;
   int16_t* fixed_;
   float *vectors_, *states_, *results_, *products_, *total_;
@@ -198,7 +245,8 @@ Encoder::Encoder(SectionReader section, const Vocabulary& vocabulary, const Vect
       rowWeights(section.array<int8_t>(wordVectors.size() + keyVectors.size())),
       signatureLengths(section.array<float>(kSignatureKinds)),
       toState(section, stateWidth, dimensions),
-      wordVectors_(&wordVectors) {
+      wordVectors_(&wordVectors),
+      identity_(nextIdentity()) {
   section.require(dimensions % kWidthMultiple == 0 && keyVectors.size() == rowReader.keys().size(),
                   "the rows do not match the space and the keys");
   layers.resize(section.numberIn(0, kMaxLayers));

@@ -4,6 +4,7 @@
 
 #include "dense/vector_table.h"
 #include "encoder/rows.h"
+#include "encoder/term_memory.h"
 #include "simd/layer.h"
 
 namespace kenning {
@@ -50,6 +51,7 @@ class Encoder {
     EncoderInput input;
     std::vector<float> values;
     std::vector<int16_t> fixed;
+    TermMemory memory;
   };
 
   /// The arguments must outlive the encoder.
@@ -80,6 +82,7 @@ class Encoder {
   class Pass;
 
   const VectorTable* wordVectors_;
+  uint64_t identity_;  // No other encoder has had it.
 };
 
 }  // namespace kenning

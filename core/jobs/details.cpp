@@ -51,10 +51,10 @@ constexpr uint32_t kRarestCommonWord = 1500;
 using Sets = ankerl::unordered_dense::map<std::string_view, uint8_t, WordHash>;
 
 /// Each word's set, counted from 0.
-Sets setsIn(std::string_view list) {
+Sets setsIn(std::string_view list, std::string_view marks = " ,") {
   Sets sets;
   for (uint8_t set = 0; !list.empty();) {
-    const size_t end = std::min(list.find_first_of(" ,"), list.size() - 1);
+    const size_t end = std::min(list.find_first_of(marks), list.size() - 1);
     sets.emplace(list.substr(0, end + (isSmallLetter(list[end]) ? 1 : 0)), set);
     set += list[end] == ',' ? 1 : 0;
     list.remove_prefix(end + 1);
@@ -160,6 +160,34 @@ bool Details::isSentence() const {
     return part.role == Role::Small && !inLabels.contains(part.key);
   };
   return parts.size() >= kShortestSentence && std::ranges::any_of(parts, isOfSentence);
+}
+
+std::string_view messageOf(std::string_view text) {
+  constexpr size_t kLongestGreeting = 30;
+  constexpr size_t kLongestSignOff = 60;
+  static const Sets greetings = setsIn("hi,hello,hey,dear");
+  static const Sets signOffs =
+      setsIn("thanks,thank you,many thanks,regards,best regards,kind regards,best,cheers,sincerely", ",");
+  const auto start = [](std::string_view line, std::string_view ends) {
+    std::string words(line.substr(0, line.find_first_of(ends)));
+    if (!words.empty() && isCapitalLetter(words[0])) words[0] += 'a' - 'A';
+    return words;
+  };
+  const auto linesIn = [](std::string_view part) { return std::ranges::count(part, '\n'); };
+  const std::string_view whole = text;
+  const std::string_view first = text.substr(0, text.find_first_of("\r\n"));
+  if (first.size() < kLongestGreeting && first.ends_with(',') && greetings.contains(start(first, " ,")))
+    text.remove_prefix(first.size());
+  for (size_t at = text.size() - std::min(text.size(), kLongestSignOff);
+       (at = text.find('\n', at)) != std::string_view::npos;) {
+    // No more than a name may follow.
+    const std::string_view rest = text.substr(++at);
+    const std::string_view name = rest.substr(std::min(rest.size(), rest.find_first_of(",!.\r\n")));
+    if (signOffs.contains(start(rest, ",!.\r\n")) && linesIn(name) <= 2 &&
+        std::ranges::count(name, ' ') <= 1 && std::ranges::none_of(name, isDigit))
+      text = text.substr(0, at);
+  }
+  return text.find_first_not_of(" \r\n") == std::string_view::npos ? whole : text;
 }
 
 std::string withoutCodes(std::string_view text) {

@@ -41,6 +41,9 @@ struct Details {
 /// The text must outlive the details.
 void readDetails(std::string_view text, const Engine& engine, Scratch& scratch, Details& out);
 
+/// A letter without the lines that greet and sign off, which are no part of what it says.
+std::string_view messageOf(std::string_view text);
+
 /// The text with each number or code replaced by 0.
 std::string withoutCodes(std::string_view text);
 

@@ -153,11 +153,11 @@ std::vector<std::vector<Match>> findDuplicates(const Model& model, Texts texts,
   requireListWithinLimit(texts.size());
   std::vector<std::string> masked;
   for (const std::string_view text : options.ignoreDetails ? texts : Texts())
-    masked.push_back(withoutCodes(text));
+    masked.push_back(withoutCodes(messageOf(text)));
   ankerl::unordered_dense::set<std::string_view, WordHash> distinct;
   std::vector<uint32_t> distinctOf;
   for (size_t i = 0; i < texts.size(); ++i) {
-    const auto place = distinct.insert(options.ignoreDetails ? masked[i] : texts[i]).first;
+    const auto place = distinct.insert(options.ignoreDetails ? masked[i] : messageOf(texts[i])).first;
     distinctOf.push_back(static_cast<uint32_t>(place - distinct.begin()));
   }
   const Engine& engine = model.engine();

@@ -30,6 +30,9 @@ constexpr float kLeastCoverOfQuotation = 0.6F;
 /// Rounding leaves a text's cosine with itself above this.
 constexpr float kLeastCosineOfSame = 0.999F;
 
+/// A tag or a passage that fits counts for less in a record whose title is about something else.
+constexpr float kShareOfLeadingRow = 0.25F;
+
 struct Found {
   uint32_t row;
   uint32_t entry;
@@ -203,12 +206,19 @@ class Pass {
     return meaning;
   }
 
+  [[nodiscard]] float inRecord(float cosine, const IndexState::Row& row) const {
+    if (!probe_ || letters_ == nullptr || state_.factors[row.field] == 1) return cosine;
+    const IndexState::Entry& entry = state_.entries[row.entry];
+    const float leading = vectors_.cosine(*probe_, entry.firstRow + entry.leadingRow);
+    return std::min(cosine, std::lerp(cosine, leading, kShareOfLeadingRow));
+  }
+
   void consider(uint32_t row, Best& best) const {
     if (!scope_.has(row)) return;
     const IndexState::Row& own = state_.rows[row];
     const float cosine = probe_ ? vectors_.cosine(*probe_, row) : 1;
     const bool holds = letters_ != nullptr && ofRows_.of(row) > 0;
-    float sum = fusion_.sum(cosine, holds ? letters_->score(row, coverOfRecord(own)) : 0);
+    float sum = fusion_.sum(inRecord(cosine, own), holds ? letters_->score(row, coverOfRecord(own)) : 0);
     if (holds && ofRows_.of(row) > kLeastCoverOfQuotation && letters_->isQuotedIn(row))
       sum = std::lerp(sum, fusion_.highestSum(), kWorthOfQuotation);
     if (cosine > kLeastCosineOfSame && state_.textOf(own) == text_) {

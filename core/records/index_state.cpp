@@ -94,6 +94,8 @@ void IndexState::layOut(uint32_t position) {
                       static_cast<uint16_t>(field),
                       isPart,
                       isWhole});
+      if (factors[field] > factors[rows[entry.firstRow + entry.leadingRow].field])
+        entry.leadingRow = entry.rows;
       ++entry.rows;
     };
     if (value.text.size() <= kLongestPassage) return addRow(value.text, false, false);

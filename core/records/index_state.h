@@ -16,6 +16,7 @@ struct IndexState {
     uint32_t firstRow = 0;
     uint32_t rows = 0;
     uint64_t filterBits = 0;
+    uint32_t leadingRow = 0;  ///< From `firstRow`: the first of its heaviest field, such as its title.
 
     [[nodiscard]] bool isLive() const { return stored != kNone; }
   };

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sparse/sparse_vector.h"
+#include "papers/sparse_vector.h"
 #include "train/encoded_token.h"
 
 namespace kenning {

@@ -144,6 +144,7 @@ void EncoderTrainer::updateLayers() {
 }
 
 void EncoderTrainer::updateRow(uint32_t row, Vector& gradient) {
+  if (lessons_.isFixed(row)) return;
   gradient.setZero();
   float weightGradient = 0;
   for (const Worker& worker : workers_) {
@@ -178,7 +179,7 @@ void EncoderTrainer::roundTier(size_t tier, const ForEach& forEach) {
   }
   forEach(workers_.size(), [&](size_t worker) {
     for (auto row = static_cast<Index>(worker); row < rows.vectors.cols(); row += std::ssize(workers_)) {
-      if (tierOf(static_cast<uint32_t>(row)) != tier) continue;
+      if (tierOf(static_cast<uint32_t>(row)) != tier || lessons_.isFixed(static_cast<size_t>(row))) continue;
       auto vector = rows.vectors.col(row);
       const Vector direction = roundedDirection(
           vector, row < rows.words ? rounding.wordScales : rounding.keyScales, VectorTable::kTierBits[tier]);

@@ -28,6 +28,7 @@ struct Lessons {
   using Targets = Eigen::Matrix<Eigen::half, Eigen::Dynamic, Eigen::Dynamic>;
 
   [[nodiscard]] uint32_t texts() const { return static_cast<uint32_t>(bounds.size() - 1); }
+  [[nodiscard]] bool isFixed(size_t row) const { return !fixedRows.empty() && fixedRows[row]; }
   [[nodiscard]] TermRange termsOf(uint32_t text) const { return {bounds[text], bounds[text + 1]}; }
 
   EncoderInput input;
@@ -35,6 +36,7 @@ struct Lessons {
   Targets targets;  ///< Unit vectors for the first texts.
   std::vector<Contrast> contrasts;
   std::vector<std::array<uint32_t, 2>> pairs;  ///< Texts that mean the same.
+  std::vector<bool> fixedRows;                 ///< Empty, or for each row whether it must stay as it is.
 };
 
 /// How the rows will be stored.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "inference.h"
+#include "papers/inference.h"
 
 namespace kenning {
 

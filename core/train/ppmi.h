@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "sparse/sparse_vector.h"
+#include "papers/sparse_vector.h"
 
 namespace kenning {
 

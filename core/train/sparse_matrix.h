@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sparse/sparse_space.h"
+#include "papers/sparse_space.h"
 
 namespace kenning {
 

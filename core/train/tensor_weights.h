@@ -1,7 +1,7 @@
 // The floating-point twin of `Tensor`, with its gradient.
 #pragma once
 
-#include "dense/tensor.h"
+#include "papers/tensor.h"
 #include "train/matrix.h"
 
 namespace kenning {

@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 
 PUBLISHED_ONNX = "onnx/model_quantized.onnx"
 INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
-LINES_IN_PART = 20_000
+LINES_IN_PART = 5_000
 TOKENS_IN_BATCH = 512
 
 
@@ -57,7 +57,9 @@ def embed(onnx, tokenizer_file, texts):
         lines = np.flatnonzero(lengths == length)
         for batch in np.array_split(lines, 1 + len(lines) * length // TOKENS_IN_BATCH):
             tokens = np.array([ids[line] for line in batch])
-            states = session.run(None, dict(zip(INPUTS, [tokens, tokens * 0 + 1, tokens * 0])))[0]
+            inputs = dict(zip(INPUTS, [tokens, tokens * 0 + 1, tokens * 0]))
+            # Not every model has token types.
+            states = session.run(None, {used.name: inputs[used.name] for used in session.get_inputs()})[0]
             vectors.update(zip(batch, states.mean(axis=1)))
     return np.array([vectors[line] for line in range(len(texts))], np.float16)
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "build/export.h"
-#include "build/pack.h"
-#include "build/report.h"
 #include "cli/build_options.h"
 #include "cli/commands.h"
+#include "stages/export.h"
+#include "stages/pack.h"
+#include "stages/report.h"
 
 namespace kenning {
 namespace {
@@ -21,6 +21,7 @@ void addBuild(CLI::App& app) {
       "build", "Train a model from text, distil an embedding model, or import word vectors");
   command.footer(
       "Examples:\n  kenning build tickets/ --base en -o tickets.kenning\n"
+      "  kenning build --base en --examples labelled.csv -o router.kenning\n"
       "  kenning build enwiki-latest-pages-articles.xml.bz2 -o wiki.kenning\n"
       "  kenning build texts.txt --teacher vectors.npy -o distilled.kenning\n"
       "  kenning build --vectors glove.6B.100d.txt -o glove.kenning\n\n"
@@ -33,15 +34,16 @@ void addBuild(CLI::App& app) {
   runOnThreads(command, [=] {
     BuildInputs inputs = options->inputsFor(*output, listOnly->count() > 0 ? Product::Other : Product::Model);
     requireWritable(*output);
-    Build build(std::move(inputs));
+    Stages stages(std::move(inputs));
     if (listOnly->count() > 0) {
-      writeFile(*output, listOfTexts(build.lexis()));
-      return;
+      writeFile(*output, listOfTexts(stages.lexis()));
+    } else {
+      const BuiltModel built = buildModel(stages);
+      const std::string report = buildReport(stages, built);
+      writeFile(*output, built.bytes);
+      fmt::print("{}Wrote {}\n", report, output->string());
     }
-    const Engine model(build.model());
-    writeFile(*output, model.bytes);
-    fmt::print("{}Wrote {}. Delete {} when you no longer need to rebuild quickly.\n",
-               buildReport(build, model), output->string(), build.inputs().workFolder.string());
+    stages.work().finish();
   });
 }
 

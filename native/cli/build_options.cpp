@@ -45,10 +45,12 @@ BuildOptions::BuildOptions(CLI::App& command) {
               "An embedding model's vector for each text, as .npy, to train an encoder on; may be repeated")
           ->allow_extra_args(false)
           ->excludes(vectors);
+  command.add_option("--examples", inputs_.examples,
+                     "Texts with labels, pairs of texts, or lines of synonyms, to learn from");
   command
-      .add_option("--examples", inputs_.examples,
-                  "With --teacher: a table of pairs of texts that mean the same")
-      ->needs(teacher);
+      .add_option("--keep", keep_,
+                  "A word, or a file of words, to admit however rare or secret it looks; may be repeated")
+      ->allow_extra_args(false);
   command
       .add_option("--words", commonWords_,
                   "With --teacher: words in everyday use, commonest first, one a line")
@@ -64,19 +66,21 @@ BuildOptions::BuildOptions(CLI::App& command) {
   command.add_option("--set", settings_, "One setting, such as skip_gram.epochs=10")->allow_extra_args(false);
   command
       .add_option("--size", size_,
-                  "The most bytes, sparse spaces aside (default: 5MB, or a quarter more than the base)")
+                  "The most bytes, sparse spaces aside (default: 5MB, or the base and what is added)")
       ->check(checkByteSize);
   command.add_option("--memory", memory_, "The most memory to use")
       ->check(checkByteSize)
       ->capture_default_str();
   command.add_option("--seed", seed_, "Random seed. It gives the same bytes only with --threads 1");
   command.add_option("--work-dir", inputs_.workFolder,
-                     "Where stage results are kept (default: beside the output)");
+                     "Keep stage results here, to build again quickly. They hold the corpus's text");
 }
 
 BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
   BuildInputs inputs = inputs_;
-  if (inputs.corpus.empty() && inputs.vectors.empty()) throw CLI::RequiredError("A corpus or --vectors");
+  if (inputs.corpus.empty() && inputs.vectors.empty() &&
+      !(inputs.base && (inputs.examples || !keep_.empty())))
+    throw CLI::RequiredError("A corpus, --vectors, or --base with --examples");
   if (!inputs.teachers.empty() &&
       (inputs.corpus.size() != 1 || !std::filesystem::is_regular_file(inputs.corpus[0])))
     throw CLI::ValidationError("--teacher needs the texts in one file, in the order of its rows");
@@ -87,6 +91,11 @@ BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
   inputs.recipe.seed = seed_.value_or(inputs.recipe.seed);
   inputs.memory = parseByteSize(memory_);
   if (phrases_) inputs.phrases = readLines(*phrases_);
+  for (const std::string& given : keep_) {
+    refuseToReplace(output, {given});
+    std::ranges::move(std::filesystem::is_regular_file(given) ? readLines(given) : std::vector{given},
+                      std::back_inserter(inputs.keptWords));
+  }
   if (inputs.base) inputs.base = modelPath(*inputs.base);
   if (inputs.analyzer.empty()) inputs.analyzer = bundledFile("en.analyzer");
   for (const auto& files :
@@ -97,7 +106,8 @@ BuildInputs BuildOptions::inputsFor(const Path& output, Product product) const {
     refuseToReplace(output, files);
   if (product != Product::Model) refuseToReplace(output, {inputs.base.value_or("")});
   if (product != Product::Recipe) refuseToReplace(output, recipes_);
-  if (inputs.workFolder.empty()) inputs.workFolder = Path(output).replace_extension(".kenning-work");
+  inputs.keepsWork = !inputs.workFolder.empty();
+  if (!inputs.keepsWork) inputs.workFolder = WorkFolder::defaultFor(output);
   return inputs;
 }
 

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "build/build.h"
+#include "stages/stages.h"
 
 namespace kenning {
 
@@ -14,13 +14,13 @@ class BuildOptions {
   explicit BuildOptions(CLI::App& command);
 
   /// Refuses an `output` that is an input, unless a model replaces its base or a recipe one that it includes.
-  /// The work folder defaults to one beside it.
   [[nodiscard]] BuildInputs inputsFor(const Path& output, Product product) const;
 
  private:
   BuildInputs inputs_;
   std::vector<Path> recipes_;
   std::vector<std::string> settings_;
+  std::vector<std::string> keep_;
   std::optional<Path> phrases_;
   std::optional<Path> commonWords_;
   std::optional<std::string> size_;

@@ -182,12 +182,13 @@ void addTune(CLI::App& app) {
     if (inputs.recipe.apt.words == 0 && inputs.recipe.window.words == 0)
       inputs.recipe.apt.words = inputs.recipe.window.words = kDefaultWords;
     Recipe recipe = inputs.recipe;
-    Build build(std::move(inputs));
+    Stages stages(std::move(inputs));
     if (recipe.apt.words > 0)
-      recipe.apt = tuneCountSpace(build, CountKind::Typed, options->grid, development);
+      recipe.apt = tuneCountSpace(stages, CountKind::Typed, options->grid, development);
     if (recipe.window.words > 0)
-      recipe.window = tuneCountSpace(build, CountKind::Window, options->grid, development);
+      recipe.window = tuneCountSpace(stages, CountKind::Window, options->grid, development);
     writeFile(options->output, recipe.text());
+    stages.work().finish();
     fmt::print("{}", recipe.text({"apt.shift", "apt.union", "apt.inter", "window.shift", "window.width",
                                   "window.union", "window.inter"}));
   });

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "adapt/examples.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/query_options.h"
@@ -34,17 +35,6 @@ IndexOptions::Field parseField(const std::string& text) {
   const auto weight = parseNumber<float>(std::string_view(text).substr(equals + 1));
   if (!weight) throw CLI::ValidationError("--field", "the weight in " + text + " is not a number");
   return {text.substr(0, equals), *weight};
-}
-
-std::vector<std::vector<std::string>> readSynonyms(const Path& path) {
-  std::vector<std::vector<std::string>> groups;
-  for (const std::string& line : readLines(path)) {
-    auto& group = groups.emplace_back();
-    for (const std::string_view synonym : split(line, line.find('\t') == std::string::npos ? "," : "\t")) {
-      if (!trim(synonym).empty()) group.emplace_back(trim(synonym));
-    }
-  }
-  return groups;
 }
 
 struct IndexArguments : RecordSettings {

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/query_options.h"
 #include "cli/whole_table.h"
+#include "io/strings.h"
 #include "share_out.h"
 
 namespace kenning {
@@ -125,9 +126,11 @@ void addClassify(CLI::App& app) {
       WholeTable& table = job->table;
       examples->read(&table);
       const auto labels = examples->column(*heading, "label");
+      StringMap<std::string_view> spellings;  // "Refund" and "refund" are one label.
       std::vector<Example> lessons;
       for (const std::string_view text : examples->texts()) {
-        const std::string_view label = labels[lessons.size()];
+        const std::string_view typed = labels[lessons.size()];
+        const std::string_view label = spellings.emplace(asciiLower(typed), typed).first->second;
         lessons.push_back({text, label.empty() ? std::nullopt : std::optional(label)});
       }
       const auto results = Classifier(model, lessons, runner).classify(table.texts(), runner);

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "build/report.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/query_options.h"
+#include "stages/report.h"
 
 namespace kenning {
 namespace {

@@ -18,6 +18,13 @@ constexpr size_t kBatchBytes = size_t{128} << 10U;
 constexpr size_t kFormatSampleBytes = 16384;
 constexpr size_t kLongestOpening = 16;
 
+/// In a corpus of fewer files, each paragraph is a text of its own.
+constexpr size_t kLeastFilesAsTexts = 20;
+
+bool hasRecords(TextFormat format) {
+  return format == TextFormat::Json || format == TextFormat::Table || format == TextFormat::WikiDump;
+}
+
 bool looksLikeConllu(std::string_view text) {
   while ((text = trim(text)).starts_with('#')) text.remove_prefix(firstLineOf(text).size());
   return text.starts_with('1') && std::ranges::count(firstLineOf(text), '\t') == 9;
@@ -183,6 +190,7 @@ std::optional<CorpusBatch> Corpus::next() {
       continue;
     }
     CorpusBatch batch = source_->read();
+    batch.isOneText = files_.size() >= kLeastFilesAsTexts && !hasRecords(batch.format);
     fractionRead_ = totalBytes_ == 0
                         ? 0
                         : static_cast<double>(finishedBytes_ + source_->input.storedBytesRead()) /
@@ -202,6 +210,7 @@ Prose Corpus::clean(const CorpusBatch& batch) {
     const std::string_view text = trim(record);
     const std::string_view before = std::exchange(previous, text);
     if (text.empty()) continue;
+    const size_t first = prose.size();
     if (!isUtf8(text)) {
       skip("records that are not UTF-8");
       previous = {};
@@ -222,6 +231,8 @@ Prose Corpus::clean(const CorpusBatch& batch) {
     } else {
       prose.push_back({std::string(text), {}});
     }
+    for (size_t at = first; at < prose.size(); ++at)
+      prose[at].continuesText = batch.isOneText ? at > 0 : at > first && hasRecords(batch.format);
   }
   return prose;
 }

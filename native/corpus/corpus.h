@@ -22,6 +22,7 @@ struct CorpusBatch {
   std::vector<std::string> records;
   std::vector<ConlluSentence> parsed;
   std::vector<std::string> hiddenSpaces;  ///< A wiki's names for files and categories.
+  bool isOneText = false;  ///< Its file is one of many, and so is taken for one message or page.
 };
 
 /// How many things were passed over, by what they were.

@@ -18,6 +18,7 @@ struct Paragraph {
 
   std::string text;
   std::vector<Anchor> anchors;
+  bool continuesText = false;  ///< It is of the same record, page or message as the paragraph before it.
 };
 
 using Prose = std::vector<Paragraph>;

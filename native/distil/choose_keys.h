@@ -1,8 +1,8 @@
 // Which rows an encoder has beside its words'. encoder/rows.h describes the kinds.
 #pragma once
 
-#include "build/recipe.h"
 #include "distil/draft_reader.h"
+#include "stages/recipe.h"
 
 namespace kenning {
 

@@ -112,7 +112,7 @@ void append(WrittenContrast written, float gap, ContrastTexts& out) {
 }  // namespace
 
 ContrastTexts makeContrasts(std::span<const std::string> texts, std::span<const std::string> examples,
-                            const ContrastSources& sources, const Recipe& recipe) {
+                            const ContrastSources& sources, float gap, uint32_t seed) {
   const Opposites opposites(sources.wordNet);
   WordUses uses = findWordUses(texts, sources.analyzer);
   uses.symbols = symbolsAmong(examples, sources.analyzer.folding());
@@ -126,20 +126,20 @@ ContrastTexts makeContrasts(std::span<const std::string> texts, std::span<const 
         rules[rule].apply(sentence, token, {opposites, uses, random, result[rule]});
     }
   };
-  forEachSentence<ByRule>(texts, sources.analyzer, recipe.seed, applyRules, [&](ByRule& result) {
+  forEachSentence<ByRule>(texts, sources.analyzer, seed, applyRules, [&](ByRule& result) {
     for (size_t rule = 0; rule < result.size(); ++rule)
       std::ranges::move(result[rule], std::back_inserter(found[rule]));
   });
 
   ContrastTexts made;
-  Random random(recipe.seed);
+  Random random(seed);
   for (size_t rule = 0; rule < rules.size(); ++rule) {
     std::erase_if(found[rule], [](const WrittenContrast& written) { return written.anchor.empty(); });
     random.shuffle(found[rule]);
     const auto quota =
         static_cast<size_t>(kContrastsForEachText * rules[rule].share * static_cast<double>(texts.size()));
     const size_t distinct = std::min(quota, found[rule].size());
-    for (size_t i = 0; i < distinct; ++i) append(std::move(found[rule][i]), recipe.encoder.contrastGap, made);
+    for (size_t i = 0; i < distinct; ++i) append(std::move(found[rule][i]), gap, made);
     for (size_t i = distinct; i < std::min(quota, kMostRepeats * distinct); ++i)
       made.contrasts.push_back(Contrast(made.contrasts[made.contrasts.size() - distinct]));
   }

@@ -2,8 +2,8 @@
 // from the training texts by rules of English, teach the encoder to.
 #pragma once
 
-#include "build/recipe.h"
 #include "corpus/wordnet.h"
+#include "stages/recipe.h"
 #include "text/analyzer.h"
 #include "train/encoder_losses.h"
 
@@ -23,6 +23,6 @@ struct ContrastSources {
 };
 
 ContrastTexts makeContrasts(std::span<const std::string> texts, std::span<const std::string> examples,
-                            const ContrastSources& sources, const Recipe& recipe);
+                            const ContrastSources& sources, float gap, uint32_t seed);
 
 }  // namespace kenning

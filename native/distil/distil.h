@@ -1,11 +1,11 @@
 // `kenning build --teacher`: trains an encoder to give other models' vectors.
 #pragma once
 
-#include "build/pack.h"
-#include "build/recipe.h"
-#include "build/work_folder.h"
 #include "corpus/wordnet.h"
 #include "distil/teachers.h"
+#include "stages/pack.h"
+#include "stages/recipe.h"
+#include "stages/work_folder.h"
 
 namespace kenning {
 
@@ -13,7 +13,8 @@ struct DistilInputs {
   const Teachers& teachers;
   std::span<const std::string> examples;     ///< Pairs, one text after another.
   std::span<const std::string> commonWords;  ///< Commonest first.
-  const Engine* base;
+  std::span<const std::string> keptWords;
+  const Engine* base;  ///< It has no encoder.
   const WordNet* wordNet;
   const Container& analyzerFile;
   const Analyzer& analyzer;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "build/draft.h"
 #include "io/parallel.h"
+#include "stages/draft.h"
 
 namespace kenning {
 

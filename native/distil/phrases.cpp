@@ -1,6 +1,6 @@
 #include "distil/phrases.h"
 
-#include "build/tensor_stage.h"
+#include "stages/tensor_stage.h"
 
 namespace kenning {
 namespace {
@@ -42,7 +42,8 @@ void trainOnTexts(Draft& draft, const ShortTexts& shortTexts, const DraftReader&
   space.vectors << draft.wordVectors.topRows(composed.size()),
       targets.vectors(composed, columns).cast<float>();
   normalizeColumns(space.vectors);
-  std::ranges::transform(trainTensors(space, taught, recipe), draft.tensors.begin(), &TrainedTensor::weights);
+  std::ranges::transform(trainTensors(space, taught, recipe.tensors, recipe.seed), draft.tensors.begin(),
+                         &TrainedTensor::weights);
 }
 
 }  // namespace

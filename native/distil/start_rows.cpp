@@ -20,7 +20,7 @@ std::string formsOf(const Terms& terms) {
 }
 
 ShortTexts startWords(Draft& draft, std::span<const std::string> texts, const DraftReader& reader,
-                      const Targets& targets, bool keepBase) {
+                      const Targets& targets) {
   Matrix alone = Matrix::Zero(targets.vectors.rows(), targets.baseWords.cols());
   Matrix within = alone;
   ShortTexts shortTexts;
@@ -35,16 +35,14 @@ ShortTexts startWords(Draft& draft, std::span<const std::string> texts, const Dr
   draft.wordVectors = targets.baseWords;
   for (Index id = 0; Word& word : draft.lexis.words) {
     auto vector = draft.wordVectors.col(id);
-    if (!keepBase || vector.isZero(0)) {
-      // The inverse of softplus, so that the encoder starts as the weighted sum.
-      word.encoderWeight = std::log(std::expm1(word.weight));
-      if (const auto phrasal = shortTexts.find(word.text); word.isPhrasal() && phrasal != shortTexts.end())
-        alone.col(id) = targets.vectors.col(phrasal->second).cast<float>();
-      vector += alone.col(id).normalized();
-      if (vector.isZero(0)) vector = within.col(id);
-      if (vector.isZero(0)) spell(word.text, {vector.data(), vector.size()});
-      vector.normalize();
-    }
+    // The inverse of softplus, so that the encoder starts as the weighted sum.
+    word.encoderWeight = std::log(std::expm1(word.weight));
+    if (const auto phrasal = shortTexts.find(word.text); word.isPhrasal() && phrasal != shortTexts.end())
+      alone.col(id) = targets.vectors.col(phrasal->second).cast<float>();
+    vector += alone.col(id).normalized();
+    if (vector.isZero(0)) vector = within.col(id);
+    if (vector.isZero(0)) spell(word.text, {vector.data(), vector.size()});
+    vector.normalize();
     ++id;
   }
   return shortTexts;

@@ -12,9 +12,9 @@ using ShortTexts = StringMap<uint32_t>;
 std::string formsOf(const Terms& terms);
 
 /// Gives each word its base vector plus the target of the word alone. A word with neither starts from the
-/// texts that it is in. With `keepBase`, a base vector is taken as it is.
+/// texts that it is in.
 ShortTexts startWords(Draft& draft, std::span<const std::string> texts, const DraftReader& reader,
-                      const Targets& targets, bool keepBase);
+                      const Targets& targets);
 
 /// Starts each key that must carry a term by itself from the texts and pairs that it is in.
 void startKeys(RowTable& rows, const Lessons& lessons);

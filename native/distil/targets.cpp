@@ -29,11 +29,9 @@ class BaseVectors {
   }
 
   /// Unit vectors. What the teachers say of a text stands in for the words that the base lacks.
-  [[nodiscard]] Matrix of(std::span<const std::string> texts, std::span<const Terms> terms,
-                          const Matrix& taught) const {
-    Matrix vectors = Matrix::Zero(words.rows(), std::ssize(texts));
-    Scratch scratch;
-    for (size_t i = 0; i < texts.size() && base_ != nullptr; ++i) {
+  [[nodiscard]] Matrix of(std::span<const Terms> terms, const Matrix& taught) const {
+    Matrix vectors = Matrix::Zero(words.rows(), std::ssize(terms));
+    for (size_t i = 0; i < terms.size() && base_ != nullptr; ++i) {
       auto vector = vectors.col(static_cast<Index>(i));
       float missing = 0;
       for (const Term& term : terms[i]) {
@@ -41,9 +39,7 @@ class BaseVectors {
         missing += known ? 0 : 1;
         if (known) vector += weights_[term.word] * words.col(term.word);
       }
-      if (base_->encoder) {
-        vector = base_->embed(texts[i], {}, scratch);
-      } else if (missing > 0 && fromTeachers.cols() > 0) {
+      if (missing > 0 && fromTeachers.cols() > 0) {
         vector += std::sqrt(missing) * (fromTeachers * taught.col(static_cast<Index>(i))).normalized();
       }
     }
@@ -88,12 +84,6 @@ Projection ontoMainAxes(const Matrix& taught, const Matrix& based, const Recipe&
   return {evening.asDiagonal() * axes * lengths.asDiagonal(), mean};
 }
 
-Projection intoBaseSpace(const Matrix& fromTeachers, float baseShare) {
-  Matrix axes(fromTeachers.rows(), fromTeachers.cols() + fromTeachers.rows());
-  axes << (1 - baseShare) * fromTeachers, baseShare * Matrix::Identity(axes.rows(), axes.rows());
-  return {axes, Vector::Zero(axes.cols())};
-}
-
 }  // namespace
 
 Targets findTargets(const Teachers& teachers, const DraftReader& reader, const Engine* base,
@@ -106,23 +96,19 @@ Targets findTargets(const Teachers& teachers, const DraftReader& reader, const E
   const std::vector<Terms> sampleTerms = reader.read(sampleTexts);
   const Matrix taught = teachers.vectorsOf(sample);
   BaseVectors baseVectors(base, reader.vocabulary());
-  baseVectors.fromTeachers = fitLinearMap(taught, baseVectors.of(sampleTexts, sampleTerms, taught), kRidge);
-  const Matrix based = baseVectors.of(sampleTexts, sampleTerms, taught);
-  const bool keepsSpace = base != nullptr && base->encoder;
-  const Projection project = keepsSpace ? intoBaseSpace(baseVectors.fromTeachers, recipe.encoder.baseShare)
-                                        : ontoMainAxes(taught, based, recipe);
+  baseVectors.fromTeachers = fitLinearMap(taught, baseVectors.of(sampleTerms, taught), kRidge);
+  const Matrix based = baseVectors.of(sampleTerms, taught);
+  const Projection project = ontoMainAxes(taught, based, recipe);
 
-  Targets targets{Lessons::Targets(project.axes.rows(), std::ssize(texts)), baseVectors.words};
-  if (!keepsSpace)
-    targets.baseWords = fitLinearMap(based, project(taught, based), kRidge) * baseVectors.words;
+  Targets targets{Lessons::Targets(project.axes.rows(), std::ssize(texts)),
+                  fitLinearMap(based, project(taught, based), kRidge) * baseVectors.words};
   normalizeColumns(targets.baseWords);
   const auto fill = [&](size_t first, const std::vector<Terms>& terms) {
     std::vector<uint32_t> run(terms.size());
     std::iota(run.begin(), run.end(), first);
     const Matrix vectors = teachers.vectorsOf(run);
     targets.vectors.middleCols(static_cast<Index>(first), vectors.cols()) =
-        project(vectors, baseVectors.of(std::span(texts).subspan(first, run.size()), terms, vectors))
-            .cast<Eigen::half>();
+        project(vectors, baseVectors.of(terms, vectors)).cast<Eigen::half>();
     return true;
   };
   reader.readRuns(texts, fill, [](bool) {});

@@ -1,9 +1,9 @@
 // The vector that each text should get: the teachers' beside the base model's, on their main axes.
 #pragma once
 
-#include "build/recipe.h"
 #include "distil/draft_reader.h"
 #include "distil/teachers.h"
+#include "stages/recipe.h"
 #include "train/encoder_training.h"
 
 namespace kenning {

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "corpus/text_file.h"
-#include "eval/pair_table.h"
 
 namespace kenning {
 
@@ -48,19 +47,6 @@ Matrix Teachers::vectorsOf(std::span<const uint32_t> wanted) const {
     first += file.dimensions();
   }
   return vectors;
-}
-
-std::vector<std::string> readPairs(const Path& table) {
-  Input input(table);
-  TableReader reader(input);
-  auto first = reader.firstBelowTitles();
-  if (!first) input.fail("found no pairs");
-  std::vector<std::string> texts;
-  for (PairTable pairs(input, reader, std::move(*first), false); auto pair = pairs.next();) {
-    if (!pair->a.empty() && !pair->b.empty())
-      texts.insert(texts.end(), {std::move(pair->a), std::move(pair->b)});
-  }
-  return texts;
 }
 
 }  // namespace kenning

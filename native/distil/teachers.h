@@ -1,4 +1,4 @@
-// What an encoder learns from: texts with other models' vectors of them, and pairs that mean the same.
+// What an encoder learns from: texts with other models' vectors of them.
 #pragma once
 
 #include "corpus/npy_file.h"
@@ -27,8 +27,5 @@ class Teachers {
   std::vector<Teacher> teachers_;
   std::vector<uint32_t> lines_;  // Of each text, from 0.
 };
-
-/// The texts of a table of pairs, one after another.
-std::vector<std::string> readPairs(const Path& table);
 
 }  // namespace kenning

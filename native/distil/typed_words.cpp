@@ -1,7 +1,7 @@
 #include "distil/typed_words.h"
 
-#include "build/word_flags.h"
 #include "distil/draft_reader.h"
+#include "stages/word_flags.h"
 
 namespace kenning {
 namespace {
@@ -88,7 +88,8 @@ void keepTypedWords(Draft& draft, const TypedWordSources& sources, const Recipe&
   std::vector<uint32_t> kept(fixed, kNone);
   for (uint32_t id = 0; id < lexis.words.size(); ++id) {
     Word& word = lexis.words[id];
-    word.flags |= flagsOf(word, true, sources.wordNet, recipe) & (Vocabulary::kOffensive | Vocabulary::kName);
+    word.flags |=
+        flagsOf(word, true, sources.wordNet, recipe.words) & (Vocabulary::kOffensive | Vocabulary::kName);
     const uint32_t inBase = sources.base == nullptr ? kNone : sources.base->find(word.text);
     if (inBase < fixed) {
       kept[inBase] = id;

@@ -1,9 +1,9 @@
 // Fits a lexis to the way that people type: which words to keep, to protect from correction, and to join.
 #pragma once
 
-#include "build/draft.h"
-#include "build/recipe.h"
 #include "corpus/wordnet.h"
+#include "stages/draft.h"
+#include "stages/recipe.h"
 
 namespace kenning {
 

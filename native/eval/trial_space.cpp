@@ -4,12 +4,12 @@
 
 namespace kenning {
 
-TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings,
+TrialSpace::TrialSpace(Stages& stages, CountKind kind, const CountRecipe& settings,
                        std::span<const Benchmark> benchmarks)
     : typed_(kind == CountKind::Typed),
-      vocabulary_(build.lexis(), build.analyzer().lemmatizer()),
-      speller_(*vocabulary_, build.analyzer().lexicon(), {}),
-      reader_(build.analyzer(), *vocabulary_, speller_) {
+      vocabulary_(stages.lexis(), stages.analyzer().lemmatizer()),
+      speller_(*vocabulary_, stages.analyzer().lexicon(), {}),
+      reader_(stages.analyzer(), *vocabulary_, speller_) {
   std::vector<bool> wanted(vocabulary_->size());
   Reading reading;
   for (const Benchmark& benchmark : benchmarks) {
@@ -22,8 +22,8 @@ TrialSpace::TrialSpace(Build& build, CountKind kind, const CountRecipe& settings
   }
   ContainerWriter out;
   out.begin("trial");
-  writeCountSpace(build.counts(kind, settings), wanted, settings, build.wordNetNeighbors(),
-                  build.inputs().memory, out);
+  writeCountSpace(stages.counts(kind, settings), wanted, settings, stages.wordNetNeighbors(),
+                  stages.memoryForTables(), out);
   file_ = std::make_unique<OwnedContainer>(out.finish());
   space_ = std::make_unique<SparseSpace>((*file_)->open("trial"), vocabulary_->size());
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "build/build.h"
 #include "eval/evaluate.h"
+#include "stages/stages.h"
 
 namespace kenning {
 
@@ -9,7 +9,7 @@ namespace kenning {
 /// setting of a grid search. It is scored by the code that scores a stored model.
 class TrialSpace {
  public:
-  TrialSpace(Build& build, CountKind kind, const CountRecipe& settings,
+  TrialSpace(Stages& stages, CountKind kind, const CountRecipe& settings,
              std::span<const Benchmark> benchmarks);
 
   /// With the benchmark's own phrase types.

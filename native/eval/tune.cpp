@@ -59,10 +59,10 @@ double tuneNeighbors(const TrialSpace& trial, Merge merge, std::span<const uint3
 
 }  // namespace
 
-CountRecipe tuneCountSpace(Build& build, CountKind kind, const TuningGrid& grid,
+CountRecipe tuneCountSpace(Stages& stages, CountKind kind, const TuningGrid& grid,
                            std::span<const Benchmark> development) {
   const bool typed = kind == CountKind::Typed;
-  CountRecipe trial = typed ? build.inputs().recipe.apt : build.inputs().recipe.window;
+  CountRecipe trial = typed ? stages.inputs().recipe.apt : stages.inputs().recipe.window;
   trial.storedNeighbors = std::ranges::max(grid.neighbors);
   CountRecipe best = trial;
   double bestScore = -2;
@@ -70,7 +70,7 @@ CountRecipe tuneCountSpace(Build& build, CountKind kind, const TuningGrid& grid,
     for (const float shift : grid.shifts) {
       std::tie(trial.reach, trial.shift) = std::tie(reach, shift);
       const double score =
-          tuneNeighbors(TrialSpace(build, kind, trial, development), typed ? Merge::Add : Merge::Product,
+          tuneNeighbors(TrialSpace(stages, kind, trial, development), typed ? Merge::Add : Merge::Product,
                         grid.neighbors, development, trial.neighbors);
       fmt::print(stderr, "  {} {}, shift {}: {:.3f}\n", typed ? "order" : "window", reach, shift, score);
       if (score > bestScore) std::tie(best, bestScore) = std::tie(trial, score);

@@ -13,7 +13,7 @@ struct TuningGrid {
 /// The settings that score best on `development`, as section 5.2 of Kober et al. chooses them: one shift and
 /// window for all phrases, and a number of neighbours for each phrase type and composition. Progress goes to
 /// standard error.
-CountRecipe tuneCountSpace(Build& build, CountKind kind, const TuningGrid& grid,
+CountRecipe tuneCountSpace(Stages& stages, CountKind kind, const TuningGrid& grid,
                            std::span<const Benchmark> development);
 
 }  // namespace kenning

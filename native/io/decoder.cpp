@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -22,13 +23,21 @@ ssize_t lengthOfCharacter(std::string_view text) {
 
 bool isAscii(char byte) { return static_cast<uint8_t>(byte) < 0x80; }
 
-}  // namespace
-
-void Decoder::chooseEncoding(std::string_view bytes) {
+/// A detector needs another script's many bytes. From a few accents in English it guesses wrongly.
+std::string encodingOf(std::string_view bytes) {
+  constexpr ptrdiff_t kMostBytesForEachOfOtherScript = 4;
+  if (kMostBytesForEachOfOtherScript * std::ranges::count_if(bytes, std::not_fn(isAscii)) < std::ssize(bytes))
+    return "WINDOWS-1252";
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
-  encoding_ = uchardet_get_charset(detector.get());
+  return uchardet_get_charset(detector.get());
+}
+
+}  // namespace
+
+void Decoder::chooseEncoding(std::string_view bytes) {
+  encoding_ = encodingOf(bytes);
   iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
   if (encoding_.empty() || std::bit_cast<intptr_t>(converter) == -1)
     throw std::runtime_error("this is not UTF-8, and its encoding cannot be told. Save the file as UTF-8");

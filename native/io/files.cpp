@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,7 +34,28 @@ void copyRights(const struct stat& old, int file) {
   fchmod(file, old.st_mode & (sameGroup ? 0777U : 0700U));
 }
 
+void removePartialsOf(const Path& path) {
+  const std::string start = path.filename().string() + '.';
+  constexpr std::string_view kEnd = ".partial";
+  constexpr size_t kDigits = 8;
+  std::error_code unreadable;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(std::filesystem::absolute(path).parent_path(), unreadable)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(start) &&
+        name.find_first_not_of("0123456789abcdef", start.size()) == start.size() + kDigits &&
+        name.substr(start.size() + kDigits) == kEnd)
+      removeUnlessLocked(entry.path(), entry.path());
+  }
+}
+
 }  // namespace
+
+void removeUnlessLocked(const Path& path, const Path& lock) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(lock.c_str(), "rb"), std::fclose);
+  std::error_code forbidden;
+  if (file && flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0) std::filesystem::remove_all(path, forbidden);
+}
 
 void failOnFile(std::string_view action, const Path& path) {
   throw Error(errors::kBadInput,
@@ -67,9 +89,11 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
   if (replaces && !S_ISREG(old.st_mode))
     throw Error(errors::kBadInput, fmt::format("cannot write {}: it is not a regular file", path_.string()));
   if (replaces && std::filesystem::is_symlink(path_)) path_ = std::filesystem::canonical(path_);
+  removePartialsOf(path_);
   partial_ = fmt::format("{}.{:08x}.partial", path_.string(), std::random_device()());
   const int file = open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
   if (file < 0) failOnFile("write", path_);
+  flock(file, LOCK_EX);
   if (replaces) copyRights(old, file);
   file_.reset(fdopen(file, "wb"));
   if (!file_) failOnFile("write", path_);

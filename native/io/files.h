@@ -33,8 +33,11 @@ auto namingFile(const Path& path, uint64_t maxBytes, const Open& open) {
 /// A hash of the file's bytes, to notice that it changed.
 uint64_t hashFile(const Path& path);
 
+/// Deletes what a process that died has left. A living one holds the lock on `lock`.
+void removeUnlessLocked(const Path& path, const Path& lock);
+
 /// Writes beside the target, and replaces the target only on `commit`. Any failure leaves the old file whole.
-/// The target keeps its permissions, and a link is followed.
+/// The target keeps its permissions, and a link is followed. What a killed run left there is cleared.
 class AtomicFile {
  public:
   explicit AtomicFile(Path path);

@@ -7,7 +7,7 @@ import { scorerFor } from './scoring.js';
 import { inData, printTable } from './settings.js';
 import { inChromium } from './speed.js';
 
-const JOBS = [
+export const JOBS = [
   'assistant',
   'support',
   'bugs',

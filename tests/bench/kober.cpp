@@ -25,7 +25,7 @@ std::array<SparseSettings, 4> retrievals(std::optional<Merge> intersection) {
 class Tables {
  public:
   Tables(BuildInputs inputs, const Path& sets)
-      : build_(std::move(inputs)), development_(readBenchmark(sets / "ml2010.txt", kDevelopment)) {
+      : stages_(std::move(inputs)), development_(readBenchmark(sets / "ml2010.txt", kDevelopment)) {
     for (const char* name :
          {"MEN_dataset_lemma_form_full", "SimLex-999.txt", "EN-WS-353-REL.txt", "EN-WS-353-SIM.txt"})
       sets_.push_back(readBenchmark(sets / name));
@@ -33,7 +33,7 @@ class Tables {
   }
 
   void printWordAndRetrievalTables() {
-    CountRecipe settings = build_.inputs().recipe.apt;
+    CountRecipe settings = stages_.inputs().recipe.apt;
     const float usualShift = settings.shift;
     settings.storedNeighbors = 200;
     std::string others;
@@ -42,7 +42,7 @@ class Tables {
         "|\n|---|---|---|---|---|\n");
     for (const float shift : TuningGrid().shifts) {
       settings.shift = shift;
-      const TrialSpace space(build_, CountKind::Typed, settings, sets_);
+      const TrialSpace space(stages_, CountKind::Typed, settings, sets_);
       fmt::print("| {} |", shift);
       for (const Benchmark& set : wordSets())
         fmt::print(" {:.2f} / {:.2f} |", spearman(space, set, retrievals({})[0]),
@@ -50,9 +50,10 @@ class Tables {
       fmt::print("\n");
       if (shift == usualShift) others = table4(space, "APT") + table5(space) + table6(space);
     }
-    settings = build_.inputs().recipe.window;
+    settings = stages_.inputs().recipe.window;
     settings.storedNeighbors = 200;
-    fmt::print("{}{}", table4(TrialSpace(build_, CountKind::Window, settings, wordSets()), "window"), others);
+    fmt::print("{}{}", table4(TrialSpace(stages_, CountKind::Window, settings, wordSets()), "window"),
+               others);
   }
 
   void printTable7() {
@@ -63,8 +64,8 @@ class Tables {
       const bool typed = kind == CountKind::Typed;
       TuningGrid grid;
       grid.shifts = typed ? std::vector<float>{1, 2, 5, 10} : std::vector<float>{1, 5};
-      const CountRecipe tuned = tuneCountSpace(build_, kind, grid, {&development_, 1});
-      const TrialSpace space(build_, kind, tuned, {&sets_.back(), 1});
+      const CountRecipe tuned = tuneCountSpace(stages_, kind, grid, {&development_, 1});
+      const TrialSpace space(stages_, kind, tuned, {&sets_.back(), 1});
       const Merge merge = typed ? Merge::Add : Merge::Product;
       for (const auto intersection : {std::optional<Merge>(), std::optional(merge)}) {
         const auto with = pooled(space, {typed, intersection, {}, {}});
@@ -159,7 +160,7 @@ class Tables {
         fmt::join(rows, " |\n| "));
   }
 
-  Build build_;
+  Stages stages_;
   Benchmark development_;
   std::vector<Benchmark> sets_;  // Four of word pairs, and then the phrases' test participants.
 };

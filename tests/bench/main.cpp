@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include "bench.h"
-#include "build/choose_phrases.h"
-#include "build/skip_gram_stage.h"
 #include "io/parallel.h"
 #include "io/progress.h"
+#include "stages/choose_phrases.h"
+#include "stages/skip_gram_stage.h"
 
 namespace kenning {
 namespace {
@@ -57,10 +57,10 @@ void timeSkipGram(const Path& tokens, const Path& output, uint32_t epochs) {
 
 /// Also writes the matrix and each row's nearest, for SciPy to repeat and check.
 void timeNeighbors(BuildInputs inputs, const Path& output) {
-  Build build(std::move(inputs));
-  const CountRecipe& settings = build.inputs().recipe.apt;
-  const NumberedRows rows(weighCounts(build.counts(CountKind::Typed, settings), build.lexis().words.size(),
-                                      settings, false, build.inputs().memory));
+  Stages stages(std::move(inputs));
+  const CountRecipe& settings = stages.inputs().recipe.apt;
+  const NumberedRows rows(weighCounts(stages.counts(CountKind::Typed, settings), stages.lexis().words.size(),
+                                      settings, false, stages.memoryForTables()));
   const Stopwatch stopwatch;
   const NeighborLists nearest = sparseNeighbors(rows, [](uint32_t) { return 100; });
   fmt::print("{}\n", stopwatch.seconds());

@@ -1,5 +1,5 @@
+import { adapt } from './adapt.js';
 import { finding, sorting } from './calls-at-work.js';
-import { domain } from './domain.js';
 import { jobs } from './jobs.js';
 import { quality } from './quality.js';
 import { calls, lengths, million, scale, templates } from './scale.js';
@@ -25,7 +25,7 @@ const benchmarks = {
   'skip-gram': skipGram,
   wiki,
   neighbors,
-  domain,
+  adapt,
   kober,
   zhao,
 };

@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include "bench.h"
-#include "build/choose_phrases.h"
 #include "eval/evaluate.h"
 #include "io/parallel.h"
 #include "io/progress.h"
+#include "stages/choose_phrases.h"
 
 namespace kenning {
 namespace {
@@ -19,12 +19,12 @@ constexpr std::array<uint32_t, 5> kRanks = {1, 5, 10, 30, 50};
 struct Run {
   Run(BuildInputs inputs, PhraseSource source, const Benchmark& benchmark) {
     inputs.recipe.phrases.source = source;
-    Build build(std::move(inputs));
-    lexis = build.lexis();
-    space = build.space();
-    const OwnedVocabulary vocabulary(lexis, build.analyzer().lemmatizer());
-    const Speller speller(*vocabulary, build.analyzer().lexicon(), {});
-    const Reader reader(build.analyzer(), *vocabulary, speller);
+    Stages stages(std::move(inputs));
+    lexis = stages.lexis();
+    space = stages.space();
+    const OwnedVocabulary vocabulary(lexis, stages.analyzer().lemmatizer());
+    const Speller speller(*vocabulary, stages.analyzer().lexicon(), {});
+    const Reader reader(stages.analyzer(), *vocabulary, speller);
     Reading reading;
     for (const auto& [text, type] : benchmark.texts) {
       reader.readTree(text, type, reading);
@@ -39,7 +39,7 @@ struct Run {
                            ? kNone
                            : static_cast<uint32_t>(space.words + (listed - lexis.phrases.begin()))});
     }
-    countContexts(build.encoded());
+    countContexts(stages.encoded());
   }
 
   /// Mitchell and Lapata's count space: 2,000 common words within five, weighted p(c|w) / p(c). Its columns
@@ -132,7 +132,7 @@ void printTensorRow(std::string_view name, const Run& run, const Recipe& recipe,
   std::array<TensorFit, kTypes> fits;
   std::array<double, kTypes> seconds{};
   forEachRun(kTypes, 1, [&](size_t type, size_t) {
-    const PhraseSplit split(run.lexis, static_cast<PhraseType>(type), recipe);
+    const PhraseSplit split(run.lexis, static_cast<PhraseType>(type), recipe.tensors);
     Random random(recipe.seed, type);
     const Stopwatch stopwatch;
     const auto train = recipe.tensors.asPublished ? trainTensorAsPublished : trainTensor;

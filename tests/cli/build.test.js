@@ -37,7 +37,8 @@ const report = build('first.kenning', 'corpus.txt');
 
 test('a model learns its corpus, and the build ends with a report', async () => {
   const model = await load(at('first.kenning'));
-  for (const method of model.info.methods) {
+  // With two topics all vectors lie near one axis, and a product loses which end.
+  for (const method of model.info.methods.filter((name) => name !== 'multiply')) {
     assert.ok(
       model.similarity('small dog', 'big cat', { method }) >
         model.similarity('small dog', 'wooden boat', { method }),
@@ -54,7 +55,7 @@ test('one seed on one thread gives the same bytes, however the text arrives', ()
   mkdirSync(at('folder'));
   writeFileSync(at('folder/a.txt.gz'), gzipSync(`\ufeff${corpus.replaceAll('\n', '\r\n')}`));
   writeFileSync(at('folder/picture.png'), Buffer.from([137, 80, 0, 0]));
-  assert.match(build('folder.kenning', 'folder'), /skipped files that are binary or UTF-16: 1/);
+  assert.match(build('folder.kenning', 'folder'), /skipped binary files: 1/);
   assert.deepEqual(read('folder.kenning'), read('first.kenning'));
   for (const compress of ['bzip2', 'xz', 'zstd']) {
     // Two streams, as in Wikipedia's multistream dumps.
@@ -73,13 +74,11 @@ test('one seed on one thread gives the same bytes, however the text arrives', ()
 
 test('a late change reruns only late stages, and changed input is noticed', () => {
   writeFileSync(at('changing.txt'), corpus);
-  build('stages.kenning', 'changing.txt');
-  assert.match(
-    build('stages.kenning', 'changing.txt', ...set('tensors.rank=3')),
-    /parse +reused.*inference +reused\n +tensors +\d/s,
-  );
+  const rebuild = (...more) => build('stages.kenning', 'changing.txt', '--work-dir', 'stages', ...more);
+  rebuild();
+  assert.match(rebuild(...set('tensors.rank=3')), /parse +reused.*inference +reused\n +tensors +\d/s);
   writeFileSync(at('changing.txt'), corpus.replace('dog', 'cat'));
-  assert.doesNotMatch(build('stages.kenning', 'changing.txt'), /reused/);
+  assert.doesNotMatch(rebuild(), /reused/);
 });
 
 for (const [stage, file] of [
@@ -88,14 +87,13 @@ for (const [stage, file] of [
 ]) {
   test(`a build that is killed while ${stage} leaves the old model, and resumes to the same bytes`, async () => {
     writeFileSync(at('long.txt'), topicCorpus(8000));
-    const [output, work, epochs] = [
-      `${stage}.kenning`,
-      at(`${stage}.kenning-work`),
-      set('skip_gram.epochs=12'),
-    ];
+    const [output, work, epochs] = [`${stage}.kenning`, at(`${stage}-work`), set('skip_gram.epochs=12')];
     build('unbroken.kenning', 'long.txt', ...epochs);
     writeFileSync(at(output), 'old');
-    const child = spawn(program, buildArguments(output, 'long.txt', ...epochs), { cwd, stdio: 'ignore' });
+    const child = spawn(program, buildArguments(output, 'long.txt', ...epochs, '--work-dir', work), {
+      cwd,
+      stdio: 'ignore',
+    });
     const begun = () =>
       existsSync(work) &&
       readdirSync(work).some(
@@ -104,7 +102,7 @@ for (const [stage, file] of [
     while (!begun() && child.exitCode === null) await setImmediate();
     child.kill('SIGKILL');
     assert.deepEqual([(await once(child, 'exit'))[1], String(read(output))], ['SIGKILL', 'old']);
-    build(output, 'long.txt', ...epochs);
+    build(output, 'long.txt', ...epochs, '--work-dir', work);
     assert.deepEqual(read(output), read('unbroken.kenning'));
   });
 }
@@ -184,7 +182,9 @@ test('the paper recipe, each dense retrieval and online inference build', async 
   ]) {
     build('variant.kenning', 'corpus.txt', ...settings);
     const model = await load(at('variant.kenning'));
-    for (const method of ['tim', 'apt-union'])
+    // Where phrases take their words' places, no word of this corpus is left to learn a dense vector.
+    assert.ok(model.info.types.includes('noun-noun'));
+    for (const method of settings === paper ? ['apt-union'] : ['tim', 'apt-union'])
       assert.ok(
         model.similarity('farm dog', 'barn cat', { method }) >
           model.similarity('farm dog', 'river boat', { method }),
@@ -218,20 +218,6 @@ test('tune writes a recipe that build reads', () => {
   );
   assert.match(String(read('tuned.toml')), /^apt\.shift = 1\n.*^window\.width = 2$/ms);
   assert.match(build('tuned.kenning', 'corpus.txt', '--recipe', 'tuned.toml'), /Wrote/);
-});
-
-test('--base adds the words of a small corpus, and keeps general English', async () => {
-  writeFileSync(at('domain.txt'), corpus.replaceAll('pony', 'zorp'));
-  kenning(['build', 'domain.txt', '--base', 'en', '-o', 'adapted.kenning'], { cwd });
-  const [base, adapted] = [await load(), await load(at('adapted.kenning'))];
-  assert.ok(adapted.analyze('zorp').tokens[0].known);
-  assert.ok(adapted.similarity('zorp', 'goat') > adapted.similarity('zorp', 'harbor') + 0.2);
-  for (const pair of [
-    ['win battle', 'fight war'],
-    ['red tape', 'bureaucracy'],
-    ['colour', 'hue'],
-  ])
-    assert.ok(Math.abs(adapted.similarity(...pair) - base.similarity(...pair)) < 0.02, pair[0]);
 });
 
 test('pack meets its size, keeps the listed words, and says what was lost', async () => {

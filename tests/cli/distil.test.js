@@ -52,14 +52,14 @@ function agreement(model) {
 test('an encoder learns its teacher and its examples, with the same bytes from one seed on one thread', async () => {
   writeFileSync(at('pairs.csv'), 'text1,text2\n🐴,pony\n⚓,harbor\n');
   const options = [...SMALL, '--examples', 'pairs.csv', '--threads', '1'];
-  const model = await distil('one.kenning', ...options);
+  const model = await distil('one.kenning', ...options, '--work-dir', 'work');
   assert.ok(agreement(model) > 0.75, String(agreement(model)));
   assert.equal(model.rank('🐴', ['harbor', 'pony', 'water'])[0].text, 'pony');
   assert.ok(model.similarity('the dog chases a cat', 'the cat chases a dog') < 0.98);
   await distil('two.kenning', ...options);
   assert.deepEqual(readFileSync(at('two.kenning')), readFileSync(at('one.kenning')));
   assert.match(
-    attempt(program, argumentsFor('one.kenning', ...options), { cwd }).stderr,
+    attempt(program, argumentsFor('one.kenning', ...options, '--work-dir', 'work'), { cwd }).stderr,
     /going on from 100%/,
   );
   assert.deepEqual(readFileSync(at('one.kenning')), readFileSync(at('two.kenning')));
@@ -108,7 +108,7 @@ test('input that cannot be used is refused before any work, with advice', () => 
     [/in one file/, '.', '--teacher', 'teacher.npy'],
     [/a multiple of 64/, 'texts.txt', '--teacher', 'teacher.npy', ...set('encoder.dimensions=100')],
     [/no longer used/, 'texts.txt', '--teacher', 'teacher.npy', ...set('blend.observed=1')],
-    [/requires --teacher/, 'texts.txt', '--examples', 'texts.txt'],
+    [/needs --teacher, or a base/, 'texts.txt', '--examples', 'texts.txt'],
   ]) {
     const { stderr } = attempt(program, ['build', ...args, '-o', 'refused.kenning'], { cwd });
     assert.match(stderr, advice);

@@ -165,3 +165,15 @@ test('damaged and foreign files are refused by their cause, and skipped in a fol
     ['Kept.\n', 'skipped PDF files: 1\nskipped RTF files: 1\nskipped SVG images: 1\n'],
   );
 });
+
+test('a few accents in English are read as Windows saved them, and another script by its own encoding', () => {
+  for (const line of ['naïve user', 'Señor Muñoz called', 'voilà']) {
+    const text = `Reset my password\n${line}\n`;
+    assert.equal(kenning(['extract', '-'], { input: Buffer.from(text, 'latin1') }), text);
+  }
+  const russian = 'пожалуйста верните деньги за этот заказ как можно скорее\n';
+  const windows1251 = Buffer.from(
+    [...russian].map((letter) => letter.charCodeAt(0) - (letter > 'z' ? 0x350 : 0)),
+  );
+  assert.equal(kenning(['extract', '-'], { input: windows1251 }), russian);
+});

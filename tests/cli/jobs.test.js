@@ -170,3 +170,11 @@ test('each job gives what JavaScript does, on any number of threads', () => {
   ])
     assert.equal(command(`${line} --threads 1`), command(`${line} --threads 3`), line);
 });
+
+test('labels that differ only in case are one label', () => {
+  write({
+    'cased.csv': 'text,label\nmoney back,Refund\nrefund me,refund\nwhere is it,Track\n',
+    'asked.txt': 'refund me\n',
+  });
+  assert.equal(JSON.parse(command('classify cased.csv asked.txt --json')).label, 'Refund');
+});

@@ -54,7 +54,7 @@ test('a recipe or a base is replaced only by its own kind, and the work folder i
     assert.match(attempt(program, [...build, '-o', ...output], { cwd }).stderr, /is an input/);
     assert.equal(read(output[0]), before);
   }
-  kenning([...build, '-o', 'base.kenning'], { cwd });
+  kenning([...build, '-o', 'base.kenning', '--work-dir', 'work'], { cwd });
   assert.match(kenning(['info', '-m', 'base.kenning'], { cwd }), /^name: mine/);
-  assert.equal(statSync(at('base.kenning-work')).mode & 0o777, 0o700);
+  assert.equal(statSync(at('work')).mode & 0o777, 0o700);
 });

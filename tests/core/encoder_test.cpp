@@ -1,4 +1,4 @@
-#include "build/pack.h"
+#include "stages/pack.h"
 #include "support/testing.h"
 #include "train/encoder_training.h"
 

@@ -6,8 +6,6 @@
 #include <cstring>
 #include <map>
 
-#include "build/spelling_variants.h"
-#include "build/word_flags.h"
 #include "corpus/npy_file.h"
 #include "corpus/record_files.h"
 #include "corpus/vector_file.h"
@@ -15,6 +13,8 @@
 #include "engine.h"
 #include "eval/evaluate.h"
 #include "kenning/text_index.h"
+#include "stages/spelling_variants.h"
+#include "stages/word_flags.h"
 #include "support/temporary_folder.h"
 
 namespace kenning {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "build/external_counter.h"
-#include "build/recipe.h"
-#include "build/work_folder.h"
+#include "stages/external_counter.h"
+#include "stages/recipe.h"
+#include "stages/work_folder.h"
 #include "support/testing.h"
 
 namespace kenning::testing {

@@ -178,3 +178,19 @@ test('en-full has the vectors of en, and en-mini refuses only what needs the par
   ])
     assert.throws(call, { code: 'unsupported-method' });
 });
+
+test('a vector is the same to the bit, whatever the model has read before', async () => {
+  const [fresh, texts] = [await load(), mixedTexts(150, 5)];
+  const first = fresh.embedAll(texts);
+  fresh.embedAll(mixedTexts(5000, 6));
+  assert.deepEqual(fresh.embedAll(texts), first);
+});
+
+test('a word that is repeated is told apart by its position', () => {
+  const { features } = model.explain('dog eats dog', 'dog');
+  assert.deepEqual(features.map(({ positions }) => positions).sort(), [
+    [0, 0],
+    [1, 0],
+    [2, 0],
+  ]);
+});

@@ -64,6 +64,20 @@ test('rewordings, abbreviations and formatting are duplicates', () => {
     assert.ok(areDuplicates(pair), pair);
 });
 
+test("a letter's greeting and sign-off are no part of what it says", () => {
+  const plain = 'Where is my parcel? It is late.';
+  assert.deepEqual(groupsOf([`Hello,\r\n\r\n${plain}\r\n\r\nKind regards,\r\nSam Doe`, plain]), [[0, 1]]);
+  assert.deepEqual(
+    groupsOf([
+      `${plain}\nThanks,\norder 17`,
+      `${plain}\nThanks,\norder 18`,
+      'Hi,\nThanks,\nSam',
+      'Hi,\nThanks,\nRobin',
+    ]),
+    [],
+  );
+});
+
 test("each member is a duplicate of its group's first, which is its earliest", () => {
   const texts = mixedTexts(12_000, 3, 3);
   const groups = model.createIndex(texts).duplicates();

@@ -282,3 +282,11 @@ test('the worker gives the same records and results', async () => {
   );
   await remote.dispose();
 });
+
+test('of records with the same tag, the one whose title fits comes first', () => {
+  const records = ['thermometer', 'thunder cloud'].map((title) => ({ id: title, title, tags: ['weather'] }));
+  assert.equal(
+    model.createIndex(records, { fields: { title: 3, tags: 1 } }).search('rainy weather')[0].id,
+    'thunder cloud',
+  );
+});

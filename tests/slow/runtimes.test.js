@@ -139,10 +139,10 @@ test('WebKit: with no bundler, from a Vite build, from a CDN, and the demo', opt
   ])
     assert.equal(await visit(origin, 'document.title'), APP_RESULT);
   const demo = await serveFolder(inRoot('build/site'));
-  assert.match(await visit(`${demo}/#search?q=pizz`, 'document.querySelector(".hit")?.textContent'), /🍕/);
+  assert.match(await visit(`${demo}/#query=pizz`, 'document.querySelector(".hit")?.textContent'), /🍕/);
   assert.match(
     await visit(
-      `${demo}/?again#compare?a=win+battle&b=fight+war`,
+      `${demo}/?again#view=compare&a=win+battle&b=fight+war`,
       'document.querySelector(".score-value")?.textContent',
     ),
     new RegExp(Number(score).toFixed(2)),

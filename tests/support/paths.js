@@ -15,8 +15,13 @@ export function temporaryFolder() {
   return folder;
 }
 
+// A build that fails leaves its stages in the cache, which must not be the user's own.
+const buildCache = temporaryFolder();
+const environmentOf = (command) =>
+  command === program ? { ...process.env, XDG_CACHE_HOME: buildCache } : process.env;
+
 export const attempt = (command, args, options) =>
-  spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 31, ...options });
+  spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 31, env: environmentOf(command), ...options });
 
 /** Standard output. Throws if the command fails. */
 export function run(command, args, options) {

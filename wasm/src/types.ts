@@ -169,6 +169,8 @@ export interface Analysis {
 export interface Feature {
   /** One word from each text, as it was written. Empty for a sparse method. */
   words: string[];
+  /** Where each of `words` is among the words of its text, from 0. */
+  positions: number[];
   /** Dependency steps joined by `»`, where `_` marks a step up to a head. Empty but for the APT methods. */
   path: string;
   /** The word that `path` reaches, or the last of `words`. */

@@ -93,8 +93,9 @@ struct Feature {
   std::string description;  ///< "is the object of build"
   float share = 0;
   bool inferred = false;
-  std::vector<std::string> from;   ///< The neighbours that it was inferred from.
-  std::vector<std::string> words;  ///< One from each text, as written. Empty for a sparse method.
+  std::vector<std::string> from;    ///< The neighbours that it was inferred from.
+  std::vector<std::string> words;   ///< One from each text, as written. Empty for a sparse method.
+  std::vector<uint32_t> positions;  ///< Of each of `words`, among the words of its text.
 };
 
 /// The shares of `features`, with `rest`, add up to `score`.

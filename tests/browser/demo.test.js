@@ -1,182 +1,235 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { after, test } from 'node:test';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 import axe from 'axe-core';
 import { load } from 'kenning';
 
-import { launchChromium, openPage } from '../support/browser.js';
-import { inRoot } from '../support/paths.js';
-import { serveFolder, STRICT_POLICY } from '../support/server.js';
+import { assertInView, drop, follow, onPage, PHONE, press, server, settled, shows } from '../support/demo.js';
+import { inRoot, kenning, temporaryFolder } from '../support/paths.js';
 import { mixedTexts } from '../support/texts.js';
 
-const requests = [];
-let broken = false;
-const intercept = (path, request, response) => {
-  requests.push(request.url);
-  return broken && path.endsWith('.kenning') && response.end('<!doctype html>');
-};
-const site = `${await serveFolder(inRoot('build/site'), { base: '/any/folder/', headers: STRICT_POLICY, intercept })}/any/folder/`;
-const browser = await launchChromium();
 const model = await load();
-after(() => browser.close());
-
-function onPage(name, fragment, drive, options) {
-  test(name, async () => {
-    const { page, problems } = await openPage(browser, `${site}#${fragment}`, options);
-    await drive(page);
-    assert.deepEqual(problems, []);
-    await page.context().close();
-  });
-}
-
-const settled = (page) => page.locator('.stack[aria-busy=false]').waitFor();
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const scoreOf = (a, b) => model.similarity(a, b).toFixed(2);
-
-function drop(page, name, content) {
-  return page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    },
-    [name, Buffer.from(content).toString('base64')],
-  );
-}
+const box = (page, name) => page.getByRole('textbox', { name });
 
 onPage(
-  'Compare scores as you type, from the default model alone, and the link keeps the phrases',
+  'it opens on a search that letters alone cannot do, with counts and the rest',
   '',
   async (page) => {
-    await shows(page, '#score', scoreOf('win battle', 'fight war'));
-    await page.getByRole('textbox', { name: 'First phrase' }).fill('house boat');
-    await page.getByRole('textbox', { name: 'Second phrase' }).fill('house boat');
-    await page.getByRole('button', { name: /word order of the second/ }).press('Enter');
-    await page.waitForURL(/b=boat\+house/);
+    await shows(page, '.ours .hit', 'fearful face');
+    await assertInView(page, '.ours .hit');
+    await shows(page, '.letters', '0 results');
+    const count = Number.parseInt(await page.locator('.ours [role=status]').textContent());
+    while (await page.locator('.ours .more').isVisible()) await press(page, 'Show more');
+    assert.equal(await page.locator('.ours .hit').count(), count);
+    await box(page, /Search/).fill('pizz');
+    await shows(page, '.ours mark', 'pizza');
+    assert.ok(!server.requests.some((url) => /en-full|pizz/.test(url)));
+  },
+  PHONE,
+);
+
+onPage(
+  'Compare explains the very score that it shows, in view, and the link keeps the phrases',
+  'view=compare',
+  async (page) => {
+    const sentence = 'the dog saw the other dog in the park';
+    for (const [a, b] of [
+      [sentence, sentence],
+      ['running shoes', 'sneakers'],
+    ]) {
+      await box(page, 'First phrase').fill(a);
+      await box(page, 'Second phrase').fill(b);
+      await shows(page, '.score-value', scoreOf(a, b));
+      await shows(page, 'h2', `adding up to ${scoreOf(a, b)}`);
+      assert.equal((await page.locator('.words').first().locator('.word').allTextContents()).join(' '), a);
+      await assertInView(page, '.score-value');
+    }
+    await page.waitForURL(/b=sneakers/);
     await page.reload();
-    await shows(page, '#score', scoreOf('house boat', 'boat house'));
-    await shows(page, '.tree', 'noun-noun');
-    assert.ok(!requests.some((url) => /en-full|boat/.test(url)));
-    await page.getByRole('button', { name: /Load the count spaces/ }).click();
-    await shows(page, '.scores', 'window-multiply');
+    await shows(page, '.score-value', scoreOf('running shoes', 'sneakers'));
   },
+  PHONE,
+);
+
+const texts = mixedTexts(3000);
+const justUnder = texts.find(
+  (text) => scoreOf(text, `${text} clean`) === '0.85' && model.similarity(text, `${text} clean`) < 0.85,
+);
+onPage(
+  'a score is read in the band of the figure that is shown',
+  `view=compare&${new URLSearchParams({ a: justUnder, b: `${justUnder} clean` })}`,
+  (page) => shows(page, '.headline', /0\.85\s*Nearly the same/),
 );
 
 onPage(
-  'typed markup stays text, and corrections and unknown words are shown',
-  `a=${encodeURIComponent('<img src=x> pasword')}&b=xj9000z`,
+  'typed markup stays text, and corrected and unknown words are named',
+  `view=compare&a=${encodeURIComponent('<img src=x> pasword')}&b=blorptastic&phrase=blorptastic&map=fnord,blorptastic`,
   async (page) => {
-    await shows(page, '.hint', 'Read “pasword” as “password”');
-    await shows(page, '.hint', '“xj9000z” is not in the model');
+    await shows(page, '.note', '“pasword” was read as “password”');
     await shows(page, 'pre', '<img src=x>');
-    assert.equal(await page.locator('img').count(), 0);
+    assert.equal(await page.locator('main img').count(), 0);
+    await follow(page, 'The papers');
+    await follow(page, 'Neighbours');
+    await shows(page, '.note', '“blorptastic” is not in the model');
+    assert.equal(await page.locator('.row').count(), 0);
+    await follow(page, 'Map');
+    await shows(page, '.note', '“fnord” was read as “ford”');
   },
 );
 
-onPage(
-  'Why shows inference filling an intersection',
-  'view=why&a=small+house&b=little+cottage',
-  async (page) => {
-    await page.locator('.fill.inferred').first().waitFor();
-    await shows(page, '.offset', 'offset by amod');
-    await page.getByRole('slider').press('Home');
-    await shows(page, 'pre', 'neighbors: 0');
-    assert.equal(await page.locator('.fill.inferred').count(), 0);
-    await page.getByRole('radio', { name: 'union' }).check();
-    await shows(page, 'pre', 'apt-union');
-    assert.ok((await page.locator('.fill').count()) > 5);
-  },
-);
+onPage('Back undoes an example, and gives back what was typed', 'view=compare', async (page) => {
+  await box(page, 'First phrase').fill('my own words');
+  await press(page, /not good/);
+  await shows(page, '.score-value', scoreOf('not good', 'bad'));
+  await page.goBack();
+  await shows(page, '.score-value', scoreOf('my own words', 'affordable room'));
+});
 
 onPage(
-  'Neighbours has a column for each word and composition, and each entry leads on',
-  'view=neighbors&phrase=hot+dog',
+  'the tree glosses each label, and inference fills an empty intersection',
+  'view=tree',
   async (page) => {
     await settled(page);
-    assert.deepEqual(await page.locator('.many-columns h3').allTextContents(), [
-      '“hot”',
-      '“dog”',
-      'Their sum',
-      'The tensor’s',
-      'The phrase’s own',
-    ]);
-    const link = page.locator('.many-columns .card').last().getByRole('link').first();
-    const text = await link.textContent();
-    assert.equal(text, model.neighbors('hot dog', { method: 'observed', limit: 8 })[0].text);
-    await link.press('Enter');
-    await shows(page, 'pre', `"${text}"`);
+    const labels = new Set(await page.locator('.arc text').allTextContents());
+    assert.deepEqual(labels, new Set(await page.locator('dt').allTextContents()));
+    assert.ok(labels.has('kind of'));
+    await follow(page, 'Inference');
+    await shows(page, '.card:has-text("Without inference")', '0 shared contexts');
+    await shows(page, '.card:has-text("Borrowing from 30")', 'inferred from');
+    await page.getByRole('checkbox').check();
+    await shows(page, 'pre', 'apt-union');
   },
 );
 
-onPage('Map zooms, and explores from the keyboard', 'view=map&map=red+wine,black+hole', async (page) => {
-  await settled(page);
-  const mark = page.locator('.mark:not(.seed)').first();
-  const before = await mark.getAttribute('transform');
-  await page.getByRole('button', { name: 'Zoom in' }).click();
-  assert.notEqual(await mark.getAttribute('transform'), before);
-  const text = await mark.textContent();
-  await mark.press('Enter');
-  await shows(page, '.mark.seed', text);
-});
+onPage(
+  'a failed download of the large model is shown in view, and tried again',
+  'view=methods',
+  async (page) => {
+    server.broken = /en-full/;
+    await press(page, /Load the large model/);
+    await shows(page, '.failure', 'The model could not be downloaded');
+    await assertInView(page, '.failure');
+    server.broken = undefined;
+    await press(page, 'Try again');
+    await shows(page, '.row', 'window-multiply');
+  },
+  PHONE,
+);
 
-onPage('Your list searches 100,000 dropped lines, and saves CSV that is safe', 'view=list', async (page) => {
-  await shows(page, '#duplicates', 'Cancel my subscription');
-  await drop(page, 'list.txt', `\ufeff=refund money\r\n\r\n${mixedTexts(99_999, 1, 3).join('\r\n')}`);
-  await shows(page, '#list-status', '100,000 lines, indexed');
-  await shows(page, '#matches li', '=refund money');
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: /Download the best/ }).click(),
-  ]);
-  assert.match(
-    readFileSync(await download.path(), 'utf8'),
-    /^\ufeffline,text,score\n1,'=refund money,0\.\d+\n/,
-  );
-  await drop(page, 'long.txt', 'a\n'.repeat(100_001));
-  await shows(page, '#notice', 'the list has 100,001');
-});
+onPage(
+  'Neighbours agrees with Compare, and one that is followed comes into view',
+  'view=neighbors&phrase=not+happy',
+  async (page) => {
+    await settled(page);
+    const first = page.locator('.row').first();
+    const text = await first.getByRole('link').textContent();
+    assert.ok(
+      Math.abs(model.similarity('not happy', text) - (await first.locator('.figure').textContent())) < 0.011,
+    );
+    await page.locator('.row a').last().click();
+    await settled(page);
+    await assertInView(page, '.row');
+  },
+  PHONE,
+);
 
-onPage('Your model is used in every view, and a bad file changes nothing', '', async (page) => {
-  await drop(page, 'tiny.kenning', readFileSync(inRoot('tests/fixtures/format-1/tiny.kenning')));
-  await shows(page, 'dl', 'tiny, from tiny.kenning');
-  await drop(page, 'bad.kenning', 'not a model');
-  await shows(page, '#notice', 'bad.kenning: this is not a Kenning file');
-  await page.getByRole('link', { name: 'Compare' }).click();
-  await shows(page, '.hint', '“battle” is not in the model');
-});
+const PHRASES = 'cat,red wine,tax,phone call,headache,train ticket,violin,a rainy afternoon';
+onPage(
+  'the map labels every phrase apart, zooms to its points, and can go back',
+  `view=map&map=${PHRASES}`,
+  async (page) => {
+    await page.locator('.mark[transform]').first().waitFor();
+    assert.equal((await page.locator('.seed').allTextContents()).join(), PHRASES);
+    const inPicture = () =>
+      page.locator('.scatter').evaluate((picture) => {
+        const frame = picture.getBoundingClientRect();
+        return [...picture.children]
+          .map((mark) => mark.getBoundingClientRect().toJSON())
+          .filter(
+            ({ left, right, top, bottom }) =>
+              left >= frame.left && right <= frame.right && top >= frame.top && bottom <= frame.bottom,
+          );
+      });
+    const boxes = await inPicture();
+    assert.equal(boxes.length, await page.locator('.mark').count());
+    const overlaps = (a, b) =>
+      a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    assert.ok(!boxes.some((a) => boxes.some((b) => overlaps(a, b))));
+    for (let i = 0; i < 3; i++) await press(page, 'Zoom in');
+    const zoomed = (await inPicture()).length;
+    assert.ok(zoomed > 0 && zoomed < boxes.length);
+    const mark = page.locator('.mark:not(.seed)').first();
+    const text = await mark.textContent();
+    await mark.press('Enter');
+    await shows(page, '.seed', text);
+    await page.goBack();
+    assert.equal(await box(page, /Phrases/).inputValue(), PHRASES);
+  },
+  PHONE,
+);
 
-test('a failed download shows a message, and can be tried again', async () => {
-  broken = true;
-  const { page } = await openPage(browser, site);
-  await shows(page, '#notice', 'found an HTML page');
-  broken = false;
-  await page.getByRole('button', { name: 'Try again' }).click();
-  await shows(page, '#score', scoreOf('win battle', 'fight war'));
-});
+onPage(
+  'an adapted model serves every view, even after its file changes, and a bad file changes nothing',
+  'view=model',
+  async (page) => {
+    const file = join(temporaryFolder(), 'mine.kenning');
+    kenning(['build', '--base', 'en', '--keep', 'blorptastic', '-o', file]);
+    await page.locator('input[type=file]').setInputFiles(file);
+    await shows(page, 'dl', 'custom, from mine.kenning');
+    writeFileSync(file, 'rebuilt');
+    await drop(page, 'bad.kenning', 'not a model');
+    await shows(page, '#notice', 'bad.kenning was not used: this is not a Kenning file');
+    for (const [name, used] of [
+      ['Search', 'custom'],
+      ['Compare', 'custom'],
+      ['The papers', 'custom'],
+      ['Inference', 'en-full'],
+    ]) {
+      await follow(page, name);
+      await shows(page, '.hint', `The model “${used}”`);
+    }
+    await drop(page, 'long.txt', mixedTexts(3000).join('\n'));
+    await shows(page, '.count', '3,000 rows');
+    await settled(page);
+    await shows(page, '.hint', 'The model “custom”');
+    await drop(page, 'mini.kenning', readFileSync(inRoot('models/en-mini.kenning')));
+    await shows(page, '#own-model', 'mini.kenning');
+    await follow(page, 'The papers');
+    await shows(page, '.hint', 'The model “en” took');
+  },
+);
 
+const PLACES = ['search', 'compare', 'tree', 'methods', 'inference', 'neighbors', 'map', 'model'].concat(
+  ['search', 'duplicates', 'themes', 'match', 'label'].map((job) => `list&job=${job}`),
+);
 for (const [colorScheme, width] of [
   ['light', 360],
   ['dark', 1280],
 ]) {
   onPage(
     `every view fits ${width} px and passes axe in ${colorScheme}`,
-    '',
+    'view=model',
     async (page) => {
       await page.evaluate(axe.source);
-      for (const name of ['Compare', 'Why', 'Neighbours', 'Map', 'Your list', 'Your model']) {
-        await page.getByRole('navigation').getByRole('link', { name }).press('Enter');
-        await shows(page, 'nav [aria-current]', name);
+      for (const place of PLACES) {
+        await page.evaluate(
+          (place) =>
+            new Promise(
+              (done) => (addEventListener('hashchange', done), (location.hash = `view=${place}`)),
+            ).then(() => 0),
+          place,
+        );
         await settled(page);
-        await shows(page, '.hint', 'That took');
+        assert.equal(await page.locator('.failure').count(), 0, place);
         const { violations } = await page.evaluate(() => globalThis.axe.run());
+        const grave = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
         assert.deepEqual(
-          violations
-            .filter(({ impact }) => ['serious', 'critical'].includes(impact))
-            .map(({ id, nodes }) => `${name}: ${id} ${nodes[0].html}`),
+          grave.map(({ id, nodes }) => `${place}: ${id} ${nodes[0].html}`),
           [],
         );
-        assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, name);
+        assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, place);
       }
     },
     { colorScheme, viewport: { width, height: 800 } },

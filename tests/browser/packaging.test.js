@@ -120,8 +120,8 @@ test('the cache is used, is never stale, and needs no storage', options, async (
 });
 
 test("the tarball and the built demo carry each library's notice", () => {
-  for (const folder of [join(cwd, 'node_modules/kenning'), inRoot('build/site')]) {
-    const notice = readFileSync(join(folder, 'NOTICE.md'), 'utf8');
+  for (const file of [join(cwd, 'node_modules/kenning/NOTICE.md'), inRoot('build/site/NOTICE.txt')]) {
+    const notice = readFileSync(file, 'utf8');
     for (const name of [
       'Eigen',
       'Highway Project',

@@ -1,6 +1,9 @@
 // Builds elements. A string child is always a text node, so what a visitor types can never become markup.
-type Child = Node | string | false | undefined;
+export type Child = Node | string | false | undefined;
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+export const present = (children: Child[]) =>
+  children.filter((child) => child !== false && child !== undefined);
 
 function fill<Built extends Element>(element: Built, attributes: Attributes, children: Child[]): Built {
   for (const [name, value] of Object.entries(attributes)) {
@@ -9,7 +12,7 @@ function fill<Built extends Element>(element: Built, attributes: Attributes, chi
     else if (value !== undefined && value !== false)
       element.setAttribute(name, value === true ? '' : String(value));
   }
-  element.append(...children.filter((child) => child !== false && child !== undefined));
+  element.append(...present(children));
   return element;
 }
 
@@ -34,11 +37,19 @@ export function button(label: string, onclick: () => void, attributes: Attribute
 }
 
 export function card(title: string, ...children: Child[]) {
-  return html('section', { class: 'card' }, html('h3', {}, title), ...children);
+  return html('section', { class: 'card' }, html('h2', {}, title), ...children);
 }
 
 export function hint(...children: Child[]) {
   return html('p', { class: 'hint' }, ...children);
+}
+
+export function terms(meanings: Record<string, string>) {
+  return html(
+    'dl',
+    {},
+    ...Object.entries(meanings).flatMap(([term, meaning]) => [html('dt', {}, term), html('dd', {}, meaning)]),
+  );
 }
 
 /** With a true minus sign, and never "-0.00". */
@@ -48,3 +59,6 @@ export function formatScore(score: number, digits = 2): string {
 }
 
 export const formatCount = (count: number) => count.toLocaleString('en');
+
+export const counted = (count: number, noun: string) =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

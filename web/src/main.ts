@@ -1,50 +1,92 @@
 import { html } from './dom.js';
-import { model } from './models.js';
-import { linkTo, onChange, state, update } from './state.js';
-import { clearFailure, showFailure, type View } from './view.js';
+import { clearNotice, showNotice } from './failure.js';
+import { listView, ownList } from './list/list-view.js';
+import { ownFileName } from './models.js';
+import { inferenceView } from './papers/inference.js';
+import { mapView } from './papers/map.js';
+import { methodsView } from './papers/methods.js';
+import { neighborsView } from './papers/neighbors.js';
+import { treeView } from './papers/tree.js';
+import { link } from './parts/fields.js';
+import { go, onChange, state } from './state.js';
+import type { View } from './view.js';
 import { compareView } from './views/compare.js';
-import { listView, readListFile } from './views/list.js';
-import { mapView } from './views/map.js';
-import { neighborsView } from './views/neighbors.js';
 import { ownModelView, readModelFile } from './views/own-model.js';
-import { whyView } from './views/why.js';
+import { searchView } from './views/search.js';
 
-const pages = new Map<string, { label: string; make: () => View; made?: View }>([
-  ['compare', { label: 'Compare', make: compareView }],
-  ['why', { label: 'Why', make: whyView }],
-  ['neighbors', { label: 'Neighbours', make: neighborsView }],
-  ['map', { label: 'Map', make: mapView }],
-  ['list', { label: 'Your list', make: listView }],
-  ['model', { label: 'Your model', make: ownModelView }],
-]);
+const MAKERS = {
+  search: searchView,
+  compare: compareView,
+  list: listView,
+  tree: treeView,
+  methods: methodsView,
+  inference: inferenceView,
+  neighbors: neighborsView,
+  map: mapView,
+  model: ownModelView,
+};
+type Name = keyof typeof MAKERS;
 
-const links = new Map([...pages].map(([name, { label }]) => [name, html('a', {}, label)]));
-document.querySelector('nav')?.append(...links.values());
+const SECTIONS = {
+  search: 'Search',
+  compare: 'Compare',
+  list: 'Your list',
+  tree: 'The papers',
+  model: 'Your model',
+};
+const STEPS = {
+  tree: 'Tree',
+  methods: 'Methods',
+  inference: 'Inference',
+  neighbors: 'Neighbours',
+  map: 'Map',
+};
 
-function show(): void {
-  const current = pages.has(state.view) ? state.view : 'compare';
-  clearFailure();
-  for (const [name, link] of links) {
-    link.href = linkTo({ view: name });
-    link.ariaCurrent = name === current ? 'page' : null;
-  }
-  const page = pages.get(current);
-  if (!page) return;
-  page.made ??= page.make();
-  if (!page.made.element.isConnected) document.querySelector('#view')?.replaceChildren(page.made.element);
-  page.made.refresh();
+const currentName = () => (Object.hasOwn(MAKERS, state.view) ? (state.view as Name) : 'search');
+const isStep = (name: string) => Object.hasOwn(STEPS, name);
+
+function linksTo(labels: Record<string, string>, isCurrent: (name: string) => boolean): HTMLElement[] {
+  return Object.entries(labels).map(([view, label]) => link(label, { view }, () => isCurrent(view)));
 }
 
+const steps = html(
+  'nav',
+  { class: 'tabs steps', 'aria-label': 'Steps' },
+  ...linksTo(STEPS, (name) => name === currentName()),
+);
+const made = new Map<Name, View>();
+
+function make(name: Name): View {
+  const view = MAKERS[name]();
+  const [next, label] = Object.entries(STEPS)[Object.keys(STEPS).indexOf(name) + 1] ?? [];
+  if (isStep(name) && next)
+    view.element.append(html('p', { class: 'next' }, link(`Next: ${label}`, { view: next })));
+  made.set(name, view);
+  return view;
+}
+
+function show(): void {
+  const name = currentName();
+  const view = made.get(name) ?? make(name);
+  clearNotice();
+  if (!view.element.isConnected) {
+    document.querySelector('#view')?.replaceChildren(...(isStep(name) ? [steps] : []), view.element);
+    view.refresh();
+    scrollTo(0, 0);
+  } else {
+    view.refresh();
+  }
+  const banner = document.querySelector<HTMLElement>('#own-model');
+  if (!banner) return;
+  banner.hidden = ownFileName() === undefined;
+  banner.textContent = `Using your model, ${ownFileName()}`;
+}
+
+document
+  .querySelector('header nav')
+  ?.append(...linksTo(SECTIONS, (name) => name === (isStep(currentName()) ? 'tree' : currentName())));
 onChange(show);
 show();
-
-document.querySelector('footer details')?.addEventListener('toggle', () => {
-  model().then(
-    ({ info }) =>
-      document.querySelector('#credits')?.replaceChildren(info.credits || 'This model names no sources.'),
-    showFailure,
-  );
-});
 
 // A file may be dropped anywhere on the page.
 addEventListener(
@@ -53,9 +95,9 @@ addEventListener(
 );
 addEventListener('drop', (event) => {
   const file = event.dataTransfer?.files[0];
-  if (!file) return;
+  if (!file || event.defaultPrevented) return;
   event.preventDefault();
   const isModel = file.name.toLowerCase().endsWith('.kenning') || state.view === 'model';
-  update({ view: isModel ? 'model' : 'list' });
-  (isModel ? readModelFile(file) : readListFile(file)).catch(showFailure);
+  go({ view: isModel ? 'model' : 'list' });
+  (isModel ? readModelFile(file) : ownList.readFile(file)).catch(showNotice);
 });

@@ -1,16 +1,23 @@
 // What can be shared lives in the URL's fragment, which browsers do not send to the server.
 const DEFAULTS = {
-  view: 'compare',
-  a: 'win battle',
-  b: 'fight war',
-  phrase: 'neural network',
+  view: 'search',
+  query: 'frightened',
+  a: 'cheap hotel',
+  b: 'affordable room',
+  job: 'duplicates',
+  sentence: 'we sold old house boats',
+  first: 'tax rate',
+  second: 'interest charge',
   neighbors: '30',
   composition: 'intersection',
-  map: 'machine learning, phone call, black hair, win battle',
-  query: 'money back',
+  phrase: 'hard drive',
+  map: 'phone call, red wine, train ticket, headache',
 };
 
 export type State = typeof DEFAULTS;
+
+/** Browsers limit how often the address may change. */
+const WRITE_DELAY = 150;
 
 const listeners: (() => void)[] = [];
 
@@ -31,16 +38,25 @@ export function linkTo(change: Partial<State>): string {
   return `#${new URLSearchParams(entries).toString()}`;
 }
 
+const writeAddress = () => history.replaceState(null, '', linkTo({}));
+
 function publish(next: State): void {
   clearTimeout(pendingWrite);
   state = next;
   for (const listener of listeners) listener();
 }
 
-export function update(change: Partial<State>): void {
+/** For typing, which makes no step in the browser's history. With no change, it only renews the view. */
+export function update(change: Partial<State> = {}): void {
   publish({ ...state, ...change });
-  // Browsers limit how often the address may change.
-  pendingWrite = window.setTimeout(() => history.replaceState(null, '', linkTo({})), 150);
+  pendingWrite = window.setTimeout(writeAddress, WRITE_DELAY);
+}
+
+/** For a click, which Back undoes. */
+export function go(change: Partial<State>): void {
+  writeAddress();
+  if (linkTo(change) !== linkTo({})) history.pushState(null, '', linkTo(change));
+  publish({ ...state, ...change });
 }
 
 export function onChange(listener: () => void): void {

@@ -1,6 +1,5 @@
-import { KenningError } from 'kenning/worker';
-
-import { button, html } from './dom.js';
+import type { Answer } from './answer.js';
+import { type Child, html } from './dom.js';
 
 export interface View {
   element: HTMLElement;
@@ -8,61 +7,31 @@ export interface View {
   refresh(): void;
 }
 
-export function view(title: string, introduction: string, refresh: () => void, ...children: Node[]): View {
+/** A heading, the controls that ask, and the answer straight below them. */
+export function view(
+  title: string,
+  lead: string,
+  question: Child[],
+  result: Answer,
+  ...after: Child[]
+): View {
+  const asked = html('div', { class: 'question' }, ...question);
   return {
     element: html(
       'div',
-      { class: 'view' },
-      html('h2', {}, title),
-      html('p', { class: 'lead' }, introduction),
-      ...children,
+      {},
+      html('h1', {}, title),
+      html('p', { class: 'lead' }, lead),
+      asked,
+      result.element,
+      ...after,
     ),
-    refresh,
+    refresh() {
+      // On a small screen the answer to a keystroke or a click may be out of sight.
+      const { top } = result.element.getBoundingClientRect();
+      const hasAnswered = result.element.ariaBusy !== null;
+      if (hasAnswered && (top > 0.6 * innerHeight || top < -0.2 * innerHeight)) asked.scrollIntoView();
+      result.refresh();
+    },
   };
-}
-
-export function showFailure(error: unknown, retry?: () => void): void {
-  // A model that was replaced rejects the calls that were still waiting on it.
-  if (error instanceof KenningError && error.code === 'disposed') return;
-  const message = error instanceof Error ? error.message : String(error);
-  const failure = html(
-    'p',
-    { class: 'failure' },
-    html('span', {}, `${message}.`),
-    retry && button('Try again', retry),
-  );
-  document.querySelector('#notice')?.replaceChildren(failure);
-}
-
-export function clearFailure(): void {
-  document.querySelector('#notice')?.replaceChildren();
-}
-
-/**
- * Runs `task` one at a time. Calls made meanwhile become one more run, so fast typing never builds a queue.
- * While the last run has failed, `results` is hidden, since it answers an earlier question.
- */
-export function latestOnly(results: HTMLElement, task: () => Promise<void>): () => void {
-  let running = false;
-  let again = false;
-  const start = () => {
-    again = running;
-    if (running) return;
-    running = true;
-    results.ariaBusy = 'true';
-    task()
-      .then(
-        () => (results.hidden = false),
-        (error: unknown) => {
-          results.hidden = true;
-          if (!again) showFailure(error, () => (clearFailure(), start()));
-        },
-      )
-      .finally(() => {
-        running = false;
-        if (again) start();
-        else results.ariaBusy = 'false';
-      });
-  };
-  return start;
 }

@@ -1,9 +1,8 @@
-import { card, hint, html } from '../dom.js';
+import type { WorkerModel } from 'kenning/worker';
+
+import { hint, html } from '../dom.js';
 
 export const quoted = (text: string) => JSON.stringify(text);
-
-export const LOAD_DEFAULT = `import { load } from 'kenning';\nconst model = await load();`;
-export const LOAD_FULL = `import { load } from 'kenning';\nimport full from 'kenning/models/en-full';\nconst model = await load(full);`;
 
 export async function timed<Value>(call: () => Promise<Value>): Promise<[Value, number]> {
   const start = performance.now();
@@ -17,15 +16,25 @@ export function formatTime(milliseconds: number): string {
     : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
-/** The JavaScript that does what the view does, and how long that took. */
-export function codeCard() {
-  const code = html('code');
-  const time = hint();
-  return {
-    element: card('In JavaScript', html('pre', {}, code), time),
-    show(lines: string[], milliseconds: number) {
-      code.textContent = lines.join('\n');
-      time.textContent = `That took ${formatTime(milliseconds)}, including the trip to a worker and back.`;
-    },
-  };
+function loading({ info }: WorkerModel): string[] {
+  if (info.name === 'en') return ['', 'const model = await load();'];
+  if (info.name === 'en-full')
+    return ["import full from 'kenning/models/en-full';", '', 'const model = await load(full);'];
+  return ['', "const model = await load('/my.kenning');"];
+}
+
+/** The JavaScript that does what the view does, the model that answered, and how long it took. */
+export function codeCard(model: WorkerModel, milliseconds: number, ...lines: string[]): HTMLElement {
+  return html(
+    'section',
+    { class: 'code', 'aria-label': 'In JavaScript' },
+    html(
+      'pre',
+      {},
+      html('code', {}, ["import { load } from 'kenning';", ...loading(model), ...lines].join('\n')),
+    ),
+    hint(
+      `The model “${model.info.name}” took ${formatTime(milliseconds)}, with the trip to its worker and back.`,
+    ),
+  );
 }

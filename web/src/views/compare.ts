@@ -1,129 +1,71 @@
-import type { Method, WorkerModel } from 'kenning/worker';
+import type { Feature } from 'kenning/worker';
 
-import { button, card, formatScore, hint, html } from '../dom.js';
-import { model, wantsFullModel } from '../models.js';
-import { codeCard, LOAD_DEFAULT, quoted, timed } from '../parts/code.js';
+import { answer } from '../answer.js';
+import { card, counted, formatScore, hint, html } from '../dom.js';
+import { model } from '../models.js';
+import { codeCard, quoted, timed } from '../parts/code.js';
 import { phrasePair } from '../parts/fields.js';
-import { bar, headline, readingOf } from '../parts/score.js';
-import { drawTree } from '../parts/tree.js';
-import { linkTo, state } from '../state.js';
-import { latestOnly, type View, view } from '../view.js';
+import { drawLinks } from '../parts/links.js';
+import { paged, row } from '../parts/lists.js';
+import { readingOf } from '../parts/reading.js';
+import { bandOf, bar, headline } from '../parts/score.js';
+import { state } from '../state.js';
+import { type View, view } from '../view.js';
 
-const MEANINGS: Record<Method, string> = {
-  auto: 'The trained encoder, or the sum if the model has none',
-  tim: 'A tensor for each type of phrase',
-  add: 'The sum of the words, in any order',
-  multiply: 'Their product, dimension by dimension',
-  observed: 'The phrase’s own vector, if it has one',
-  'apt-union': 'Every grammatical context of either word',
-  'apt-intersection': 'Only the grammatical contexts that they share',
-  'window-add': 'Every nearby word of either',
-  'window-multiply': 'Only the nearby words that they share',
-};
+const SHOWN = 6;
 
-async function methodRows(
-  from: WorkerModel,
-  methods: Method[],
-  a: string,
-  b: string,
-): Promise<HTMLElement[]> {
-  return Promise.all(
-    methods.map(async (method) => {
-      const score = await from.similarity(a, b, { method });
-      return html(
-        'tr',
-        {},
-        html('th', { scope: 'row' }, html('code', {}, method), html('small', {}, MEANINGS[method])),
-        html('td', { class: 'wide' }, bar(score, -0.25)),
-        html('td', { class: 'figure' }, formatScore(score)),
-      );
-    }),
-  );
-}
+const drawPair = ({ words, share }: Feature) => row(false, words.join(' · '), share);
 
 export function compareView(): View {
-  const score = html('div', { class: 'headline', role: 'status', id: 'score' });
-  const gauge = html('div', { class: 'gauge' });
-  const why = html('a', {}, 'See why');
-  const trees = [html('div'), html('div')] as const;
-  const denseRows = html('tbody');
-  const sparseRows = html('tbody');
-  const loadFull = button('Load the count spaces (16 MB) for four more methods', () => {
-    model('full').catch(() => undefined);
-    refresh();
-  });
-  const code = codeCard();
-  const results = html(
-    'div',
-    { class: 'stack', hidden: true },
-    html(
-      'section',
-      { class: 'card hero', 'aria-label': 'Score' },
-      score,
-      gauge,
-      html(
-        'div',
-        { class: 'scale', 'aria-hidden': 'true' },
-        ...['−1', '0', '1'].map((mark) => html('span', {}, mark)),
-      ),
-      why,
-    ),
-    html('div', { class: 'columns' }, card('First phrase', trees[0]), card('Second phrase', trees[1])),
-    card(
-      'Every method',
-      html('table', { class: 'scores' }, denseRows, sparseRows),
-      loadFull,
-      hint('Each method has a scale of its own, so compare a method with itself across phrases.'),
-    ),
-    code.element,
-  );
-
-  const refreshSparse = latestOnly(sparseRows, async () => {
-    const full = wantsFullModel() ? await model('full') : undefined;
-    const methods = full?.info.methods.filter((method) => method.includes('-')) ?? [];
-    sparseRows.replaceChildren(...(full ? await methodRows(full, methods, state.a, state.b) : []));
-  });
-
-  const refreshDense = latestOnly(results, async () => {
+  const results = answer(async () => {
     const loaded = await model();
     const { a, b } = state;
-    const [value, time] = await timed(() => loaded.similarity(a, b));
-    const [first, second, rows] = await Promise.all([
-      loaded.analyze(a),
-      loaded.analyze(b),
-      methodRows(
-        loaded,
-        loaded.info.methods.filter((method) => !method.includes('-')),
-        a,
-        b,
+    const [{ score, features }, time] = await timed(() => loaded.explain(a, b));
+    if (features.length === 0) return [hint('Type a word or more in each box.')];
+    const { notes } = await readingOf(loaded, a, b);
+    return [
+      html(
+        'section',
+        { class: 'card hero', 'aria-label': 'Score' },
+        headline(score, bandOf(score)),
+        bar(Math.max(0, score)),
+        ...notes,
       ),
-    ]);
-    score.replaceChildren(...headline(value, a.trim() && b.trim() ? readingOf(value) : 'Type two phrases'));
-    gauge.replaceChildren(bar(value, -1));
-    trees[0].replaceChildren(...drawTree(first.tokens));
-    trees[1].replaceChildren(...drawTree(second.tokens));
-    denseRows.replaceChildren(...rows);
-    code.show([LOAD_DEFAULT, `model.similarity(${quoted(a)}, ${quoted(b)}); // ${value.toFixed(2)}`], time);
+      html(
+        'div',
+        { class: 'columns uneven' },
+        card(
+          'Why: which words matched which',
+          drawLinks(features),
+          hint(
+            'A thicker line adds more to the score, and a red one takes away. Each word counts as its neighbours have changed it.',
+          ),
+        ),
+        card(
+          `${counted(features.length, 'pair')}, adding up to ${formatScore(score)}`,
+          paged(features, SHOWN, drawPair),
+        ),
+      ),
+      codeCard(
+        loaded,
+        time,
+        `model.similarity(${quoted(a)}, ${quoted(b)}); // ${score.toFixed(2)}`,
+        `model.explain(${quoted(a)}, ${quoted(b)}).features;`,
+      ),
+    ];
   });
-
-  function refresh(): void {
-    why.href = linkTo({ view: 'why' });
-    loadFull.hidden = wantsFullModel();
-    refreshDense();
-    refreshSparse();
-  }
-
   return view(
     'Compare two phrases',
-    'They need not share a word. Word order, negation and typos are all taken into account.',
-    refresh,
-    phrasePair([
-      ['cheap flight', 'low airfare'],
-      ['house boat', 'boat house'],
-      ['reset pasword', 'forgot my login'],
-      ['not good', 'bad'],
-      ['dog bites man', 'man bites dog'],
-    ]),
+    'They need not share a word. Order, negation and typos all count.',
+    phrasePair(
+      ['a', 'b'],
+      [
+        ['running shoes', 'sneakers'],
+        ['not good', 'bad'],
+        ['reset pasword', 'forgot my login'],
+        ['London to Paris', 'Paris to London'],
+      ],
+    ),
     results,
   );
 }

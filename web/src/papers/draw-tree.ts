@@ -1,12 +1,15 @@
 import type { Token } from 'kenning/worker';
 
-import { hint, html, svg } from '../dom.js';
+import { html, svg } from '../dom.js';
+import { glossOf, tagOf } from './glossary.js';
 
 const ARC_RISE = 26;
 
 function describe(tokens: Token[]): string {
-  const links = tokens.map(({ text, head, type, relation }) =>
-    head < 0 ? `${text} is the head` : `${text} attaches to ${tokens[head]?.text} as ${type ?? relation}`,
+  const links = tokens.map((token) =>
+    token.head < 0
+      ? `${token.text} is the head`
+      : `${token.text} depends on ${tokens[token.head]?.text}: ${glossOf(token)[0]}`,
   );
   return links.join('; ');
 }
@@ -24,8 +27,7 @@ function arcLevels(tokens: Token[]): Map<number, number> {
   return levels;
 }
 
-export function drawTree(tokens: Token[]): Node[] {
-  if (tokens.length === 0) return [hint('Type a phrase to see its tree.')];
+export function drawTree(tokens: Token[]): HTMLElement {
   let width = 0;
   const centres = tokens.map(({ text, correction }) => {
     const room = Math.max(tokens.length <= 3 ? 104 : 84, 10.5 * (correction ?? text).length + 20);
@@ -38,7 +40,7 @@ export function drawTree(tokens: Token[]): Node[] {
     const kind = token.correction ? 'corrected' : token.known ? '' : 'unknown';
     const words = [
       svg('text', { x, y: base + 22, class: `word ${kind}` }, token.correction ?? token.text),
-      svg('text', { x, y: base + 40, class: 'tag' }, token.tag.toLowerCase()),
+      svg('text', { x, y: base + 40, class: 'tag' }, tagOf(token)),
     ];
     if (token.head < 0) return words;
     const toward = Math.sign(i - token.head);
@@ -51,7 +53,7 @@ export function drawTree(tokens: Token[]): Node[] {
         d: `M${from},${base} V${top + 10} q0,-10 ${10 * toward},-10 H${x - 10 * toward} q${10 * toward},0 ${10 * toward},10 V${base - 4}`,
       }),
       svg('polygon', { points: `${x - 4},${base - 7} ${x + 4},${base - 7} ${x},${base + 1}` }),
-      svg('text', { x: (from + x) / 2, y: top - 5 }, token.type ?? token.relation),
+      svg('text', { x: (from + x) / 2, y: top - 5 }, glossOf(token)[0]),
     );
     return [...words, arc];
   });
@@ -68,9 +70,5 @@ export function drawTree(tokens: Token[]): Node[] {
   );
   // It shrinks a little to fit, and past that it scrolls.
   picture.style.minWidth = `${0.75 * width}px`;
-  const notes = tokens.flatMap(({ text, correction, known }) => {
-    if (correction) return [hint(`Read “${text}” as “${correction}”.`)];
-    return known ? [] : [hint(`“${text}” is not in the model, so it is matched by its spelling.`)];
-  });
-  return [html('div', { class: 'scroller', tabindex: 0 }, picture), ...notes];
+  return html('div', { class: 'scroller', tabindex: 0 }, picture);
 }

@@ -49,7 +49,7 @@ uint32_t Cells::cellOf(const Signature& signature) const {
 /// Rounds of k-means on a sample, where a mean is the vote on each bit.
 void Cells::chooseCentres(std::span<const uint32_t> rows, size_t count) {
   Random random(1);
-  const auto draw = [&]() -> const Signature& { return store_->signature(rows[random.below(rows.size())]); };
+  const auto draw = [&] { return store_->signature(rows[random.below(rows.size())]); };
   while (centres_.size() < count) centres_.push_back(draw());
   for (int round = 0; round < kRoundsOfRefining; ++round) {
     std::vector<int32_t> votes(count * kSignatureBits);

@@ -45,8 +45,10 @@ class Best {
  public:
   Best(size_t limit, float least) : limit_(limit), least_(least) {}
 
+  [[nodiscard]] bool wouldTake(float sum) const { return sum >= least_; }
+
   void offer(const Found& found) {
-    if (found.sum < least_) return;
+    if (!wouldTake(found.sum)) return;
     found_.push_back(found);
     if (found_.size() / 2 > limit_) settle();
   }
@@ -143,6 +145,7 @@ class Pass {
     vectors_.forEachNear(
         *probe_, [&] { return scored > most && best.isFull() ? 1 : best.least() / weight_; },
         [&](uint32_t row) {
+          if (letters_ == nullptr && !best.wouldTake(vectors_.cosine(*probe_, row))) return;
           scored += scope_.has(row) ? 1 : 0;
           consider(row, best);
         });

@@ -35,11 +35,9 @@ inline float differingShare(float cosine) {
 
 /// A distance that vectors with at least this cosine seldom exceed: so many standard deviations above the
 /// mean.
-inline uint32_t farthestLikely(float cosine, float deviations) {
+inline uint32_t farthestLikely(float cosine, float deviations, float bits = kSignatureBits) {
   const float share = differingShare(cosine);
-  return static_cast<uint32_t>(kSignatureBits * share +
-                               deviations * std::sqrt(kSignatureBits * share * (1 - share))) +
-         2;
+  return static_cast<uint32_t>(bits * share + deviations * std::sqrt(bits * share * (1 - share))) + 2;
 }
 
 }  // namespace kenning

@@ -44,8 +44,10 @@ class VectorStore {
   /// False for the row of a text with no word in it.
   [[nodiscard]] bool hasDirection(uint32_t row) const { return length(row) != 0; }
   [[nodiscard]] std::vector<uint32_t> rowsWithDirection() const;
-  [[nodiscard]] const Signature& signature(size_t row) const {
-    return blocks_[row / kBlockRows].signatures[row % kBlockRows];
+  [[nodiscard]] Signature signature(size_t row) const {
+    const auto& [first, second] = blocks_[row / kBlockRows].halves;
+    return {first[row % kBlockRows][0], first[row % kBlockRows][1], second[row % kBlockRows][0],
+            second[row % kBlockRows][1]};
   }
 
   /// Visits each row that may have a cosine of at least `least()`, roughly the nearest first. `least` may
@@ -62,11 +64,14 @@ class VectorStore {
   /// Rows are kept in blocks, so that growing never copies them or doubles their memory.
   static constexpr size_t kBlockRows = 1024;
   static constexpr float kLengthParts = 16;
+  using Half = std::array<uint64_t, 2>;
   struct Block {
-    std::vector<Signature> signatures;
-    std::vector<uint16_t> lengths;  // Of the codes, in sixteenths.
+    std::array<std::vector<Half>, 2> halves;  // Of the signatures. A scan reads only the first.
+    std::vector<uint16_t> lengths;            // Of the codes, in sixteenths.
     std::vector<int8_t> codes;
   };
+
+  void setSignature(size_t row, const Signature& signature);
 
   [[nodiscard]] const int8_t* codes(size_t row) const {
     return &blocks_[row / kBlockRows].codes[row % kBlockRows * width_];

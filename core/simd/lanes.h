@@ -28,11 +28,15 @@ template <class Visit>
 void forEachWithin(std::span<const uint8_t> bytes, uint8_t lowest, uint8_t highest, const Visit& visit) {
   const auto start = hn::Set(Bytes(), lowest);
   const auto span = hn::Set(Bytes(), static_cast<uint8_t>(highest - lowest));
+  // A word of bits at a time, since the end of each word's loop is a branch that cannot be foreseen.
+  constexpr size_t kStep = 64;
   size_t first = 0;
-  for (; first + hn::Lanes(Bytes()) <= bytes.size(); first += hn::Lanes(Bytes())) {
-    const auto within = hn::Le(hn::Sub(hn::LoadU(Bytes(), &bytes[first]), start), span);
-    for (uint64_t bits = hn::BitsFromMask(Bytes(), within); bits != 0; bits &= bits - 1)
-      visit(first + static_cast<size_t>(std::countr_zero(bits)));
+  for (; first + kStep <= bytes.size(); first += kStep) {
+    uint64_t bits = 0;
+    for (size_t at = 0; at < kStep; at += hn::MaxLanes(Bytes()))
+      bits |= hn::BitsFromMask(Bytes(), hn::Le(hn::Sub(hn::LoadU(Bytes(), &bytes[first + at]), start), span))
+              << at;
+    for (; bits != 0; bits &= bits - 1) visit(first + static_cast<size_t>(std::countr_zero(bits)));
   }
   for (; first < bytes.size(); ++first) {
     if (bytes[first] >= lowest && bytes[first] <= highest) visit(first);

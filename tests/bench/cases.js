@@ -127,7 +127,8 @@ export async function searching(phrases, queryTexts) {
   const recall = (results) => recallOf(results, queries, vectors, tenths);
   let index, results;
   const build = await timeOf(() => (index = model.createIndex(phrases)));
-  for (const text of phrases.slice(0, 100)) index.search(text, { by: 'meaning' });
+  // The rival is warmed by its search for a breadth.
+  for (const text of phrases.slice(0, 1000)) index.search(text, { by: 'meaning' });
   const search =
     (1000 *
       (await timeOf(

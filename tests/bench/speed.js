@@ -18,12 +18,13 @@ function printRatios(title, rows) {
 }
 
 async function coldRows(start) {
-  const times = { kenning: [], minilm: [], sum: [] };
+  const times = { kenning: [], 'kenning-mini': [], minilm: [], sum: [] };
   for (let round = 0; round < 5; round++) for (const name in times) times[name].push(await start(name));
   return [
-    ['minilm', 'MiniLM'],
-    ['sum', 'plain sum'],
-  ].map(([name, label]) => ['import to first score (ms)', median(times.kenning), median(times[name]), label]);
+    ['import to first score (ms)', 'kenning', 'minilm', 'MiniLM'],
+    ['import to first score (ms)', 'kenning', 'sum', 'plain sum'],
+    ['the same, with `en-mini`', 'kenning-mini', 'sum', 'plain sum'],
+  ].map(([work, ours, rival, label]) => [work, median(times[ours]), median(times[rival]), label]);
 }
 
 /** Calls one of cases.js's functions in a new page. `null` stands for its `read`. */

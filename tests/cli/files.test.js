@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { attempt, program, run, temporaryFolder } from '../support/paths.js';
+import { attempt, kenning, program, run, temporaryFolder } from '../support/paths.js';
 
 const cwd = temporaryFolder();
 

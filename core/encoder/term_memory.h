@@ -18,7 +18,8 @@ class TermMemory {
     if (owner != owner_) *this = {};
     owner_ = owner;
     width_ = width;
-    if (!keys_.empty() || (termsSeen_ += terms) < kTermsBeforeUse) return;
+    termsSeen_ += terms;
+    if (!keys_.empty() || termsSeen_ < kTermsBeforeUse) return;
     values_.resize(kPlaces * width);
     keys_.assign(kPlaces, {kNone, kNone, kNone});
   }
@@ -41,9 +42,9 @@ class TermMemory {
   /// A word, its form and a pair.
   using Key = std::array<uint32_t, 3>;
 
-  static constexpr unsigned kBitsOfPlace = 12;
+  static constexpr unsigned kBitsOfPlace = 11;
   static constexpr size_t kPlaces = size_t{1} << kBitsOfPlace;
-  static constexpr size_t kTermsBeforeUse = kPlaces / 2;
+  static constexpr size_t kTermsBeforeUse = kPlaces;
 
   static std::pair<Key, size_t> placeOf(std::span<const uint32_t> rows) {
     Key key{kNone, kNone, kNone};

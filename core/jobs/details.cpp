@@ -84,10 +84,8 @@ void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, cons
     part.role = Role::Code;
   } else if (vocabulary.is(term.word, Vocabulary::kNegates) || setOf(negations, part)) {
     part.role = Role::Negation;
-  } else if (setOf(fillers, part)) {
-    part.role = Role::Small;
-  } else if (part.form == "&") {
-    part.key = "and";
+  } else if (setOf(fillers, part) || part.form == "&") {
+    if (part.form == "&") part.key = "and";
     part.role = Role::Small;
   } else if (term.word == kNone || (term.standsOut && (isSmall || part.form.size() == 1)) ||
              (part.form.size() == 1 && !isSmall) || std::ranges::any_of(part.form, isDigit)) {

@@ -31,7 +31,8 @@ void Finder::findHolders() {
   uint64_t chosen = 0;
   float holders = 0;
   for (const Scored& slot : rarest) {
-    if ((holders += slots[slot.id].holders) <= kMostHoldersRead) chosen |= uint64_t{1} << slot.id;
+    holders += slots[slot.id].holders;
+    if (holders <= kMostHoldersRead) chosen |= uint64_t{1} << slot.id;
   }
   coverage_.clear();
   for (const LetterQuery::Like& like : letters_.likes()) {

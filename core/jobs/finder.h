@@ -28,9 +28,8 @@ class Finder {
   std::vector<Scored> find(std::string_view query, size_t count, const std::function<bool(uint32_t)>& allows);
 
   // These are of the last query.
-  [[nodiscard]] const VectorStore::Probe& probe() const {
-    return *probe_;
-  }  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  [[nodiscard]] const VectorStore::Probe& probe() const { return *probe_; }
   [[nodiscard]] const LetterQuery& letters() const { return letters_; }
 
  private:

@@ -5,7 +5,7 @@
 namespace kenning {
 namespace {
 
-constexpr size_t kMostWordsOfPhrase = 4;
+constexpr size_t kLongestKeyPhrase = 4;
 constexpr size_t kMostCandidates = 2000;
 
 /// A phrase this near to a better one says nothing new.
@@ -40,7 +40,7 @@ std::vector<Candidate> candidatesIn(std::string_view text, const Reading& readin
   for (size_t end = tokens.size(); end > 0;) {
     const size_t last = --end;
     if (!isContentWord(last) || !(hasNoun ? isNoun(tokens[last].tag) : isContent(tokens[last].tag))) continue;
-    while (end > 0 && last - end + 1 < kMostWordsOfPhrase && modifies(end - 1, last)) --end;
+    while (end > 0 && last - end + 1 < kLongestKeyPhrase && modifies(end - 1, last)) --end;
     if (!tokens[end].isWord()) ++end;
     Candidate& candidate = candidates.emplace_back(
         Candidate{text.substr(tokens[end].begin, tokens[last].end - tokens[end].begin)});

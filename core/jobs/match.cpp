@@ -103,9 +103,7 @@ std::vector<std::optional<Match>> matchLists(const Model& model, Texts left, Tex
   discountRivals(candidates, right.size(), kWeightOfRival * exclusive);
   const Fusion fusion;
   const float minScore = options.minScore.value_or(std::lerp(kLeastForKind, kLeastForPartner, exclusive));
-  // A little is left for rounding, and the scores are checked again below.
-  if (options.unique)
-    shareOutUniquely(candidates, left, partners, minScore > 0 ? 0.999F * fusion.sumOf(minScore) : -HUGE_VALF);
+  if (options.unique) shareOutUniquely(candidates, left, partners, fusion.leastSumFor(minScore));
   std::vector<std::optional<Match>> matches(left.size());
   for (size_t text = 0; text < left.size(); ++text) {
     if (candidates[text].empty()) continue;

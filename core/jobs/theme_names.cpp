@@ -6,18 +6,18 @@ namespace {
 constexpr size_t kMembersRead = 200;
 constexpr size_t kTermsRead = 60;
 constexpr size_t kMostWordsOfName = 3;
-constexpr size_t kCandidates = 40;
+constexpr size_t kNamesTried = 40;
 
 /// What a name gains by being in all of the members, against its cosine with the theme.
 constexpr float kWorthOfUse = 0.35F;
 
-struct Candidate {
+struct PossibleName {
   std::string_view text;  ///< The plainest way that a member writes it.
   float members = 0;
   size_t lastMember = SIZE_MAX;
 };
 
-using Candidates = ankerl::unordered_dense::map<std::string, Candidate, WordHash>;
+using PossibleNames = ankerl::unordered_dense::map<std::string, PossibleName, WordHash>;
 
 /// Capitals and inflections make a name less plain.
 size_t strangenessOf(std::string_view written, std::string_view lemmas) {
@@ -26,12 +26,12 @@ size_t strangenessOf(std::string_view written, std::string_view lemmas) {
 }
 
 /// Runs of up to three content words, with perhaps an "of" between them, by their lemmas.
-Candidates candidatesOf(const Theme& theme, const Engine& engine, Scratch& scratch) {
+PossibleNames candidatesOf(const Theme& theme, const Engine& engine, Scratch& scratch) {
   const Vocabulary& vocabulary = engine.vocabulary;
   const auto isContent = [&](const Term& term) {
     return term.kind != Term::Kind::Number && !vocabulary.is(term.word, Vocabulary::kFunctionWord);
   };
-  Candidates candidates;
+  PossibleNames candidates;
   const size_t step = (theme.members.size() + kMembersRead - 1) / kMembersRead;
   for (size_t member = 0; member < theme.members.size(); member += step) {
     const std::string_view text = theme.members[member].text;
@@ -46,7 +46,7 @@ Candidates candidatesOf(const Theme& theme, const Engine& engine, Scratch& scrat
         key.append(term.word == kNone ? term.form : vocabulary.lemma(term.word)) += ' ';
         if (!isContent(term)) continue;
         const std::string_view written = text.substr(terms[first].begin, term.end - terms[first].begin);
-        Candidate& candidate = candidates.try_emplace(key, Candidate{written}).first->second;
+        PossibleName& candidate = candidates.try_emplace(key, PossibleName{written}).first->second;
         if (strangenessOf(written, key) < strangenessOf(candidate.text, key)) candidate.text = written;
         candidate.members +=
             std::exchange(candidate.lastMember, member) == member ? 0 : static_cast<float>(step);
@@ -63,11 +63,11 @@ void nameThemes(std::span<Theme> themes, const Eigen::MatrixXf& centres, const E
   ankerl::unordered_dense::set<std::string, WordHash> used;
   for (Eigen::Index at = 0; Theme& theme : themes) {
     const auto centre = centres.col(at++);
-    const Candidates candidates = candidatesOf(theme, engine, *scratch);
+    const PossibleNames candidates = candidatesOf(theme, engine, *scratch);
     std::vector<Scored> ranked;
     for (uint32_t id = 0; const auto& [key, candidate] : candidates)
       ranked.push_back({id++, used.contains(key) ? 0 : candidate.members});
-    keepBest(ranked, kCandidates);
+    keepBest(ranked, kNamesTried);
     for (auto& [id, score] : ranked) {
       const float share = score / static_cast<float>(theme.members.size());
       const float cosine = centre.dot(engine.embed(candidates.values()[id].second.text, {}, *scratch));

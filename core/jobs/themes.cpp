@@ -83,7 +83,8 @@ Grouping groupInto(const MatrixXf& points, Index count, Index share) {
 }
 
 Index chooseCount(const MatrixXf& points, const Runner& runner) {
-  const auto root = static_cast<Index>(1.5F * std::sqrt(static_cast<float>(points.cols())));
+  constexpr float kMostThemesByRoot = 1.5F;  // Of the number of texts, so that a theme has several.
+  const auto root = static_cast<Index>(kMostThemesByRoot * std::sqrt(static_cast<float>(points.cols())));
   std::vector<Index> counts;
   for (Index count = 2; count <= std::min({root + 1, points.cols() / 2, kMostChosenThemes});
        count += 1 + count / 4)

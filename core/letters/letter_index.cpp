@@ -15,8 +15,8 @@ float roughLog(float value) {
   constexpr float kBulge = 0.346F;
   const auto bits = std::bit_cast<int32_t>(value);
   const float fraction = static_cast<float>(bits % (1 << kFractionBits)) / (1 << kFractionBits);
-  return static_cast<float>(bits / (1 << kFractionBits) - kExponentBias) +
-         fraction * (1 + kBulge * (1 - fraction));  // NOLINT(bugprone-integer-division)
+  const int32_t exponent = bits / (1 << kFractionBits) - kExponentBias;
+  return static_cast<float>(exponent) + fraction * (1 + kBulge * (1 - fraction));
 }
 
 }  // namespace

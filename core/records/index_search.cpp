@@ -28,7 +28,7 @@ constexpr float kWorthOfQuotation = 0.7F;
 constexpr float kLeastCoverOfQuotation = 0.6F;
 
 /// Rounding leaves a text's cosine with itself above this.
-constexpr float kLeastCosineOfSame = 0.999F;
+constexpr float kLeastCosineWithItself = 0.999F;
 
 /// A tag or a passage that fits counts for less in a record whose title is about something else.
 constexpr float kShareOfLeadingRow = 0.25F;
@@ -224,7 +224,7 @@ class Pass {
     float sum = fusion_.sum(inRecord(cosine, own), holds ? letters_->score(row, coverOfRecord(own)) : 0);
     if (holds && ofRows_.of(row) > kLeastCoverOfQuotation && letters_->isQuotedIn(row))
       sum = std::lerp(sum, fusion_.highestSum(), kWorthOfQuotation);
-    if (cosine > kLeastCosineOfSame && state_.textOf(own) == text_) {
+    if (cosine > kLeastCosineWithItself && state_.textOf(own) == text_) {
       sum = fusion_.highestSum();
     } else if (own.isWholeOfParts && letters_ != nullptr) {
       return;
@@ -281,9 +281,7 @@ std::vector<Hit> searchIndex(const IndexState& state, TextOrVector query, const 
   if (options.limit == 0) return {};
 
   const Scope scope(state, options, byMeaning);
-  // A little is left for rounding, and the scores are checked again below.
-  Best best(options.limit, byMeaning ? options.minScore
-                                     : (options.minScore > 0 ? 0.999F * fusion.sumOf(options.minScore) : -1));
+  Best best(options.limit, byMeaning ? options.minScore : fusion.leastSumFor(options.minScore));
   Pass(state, scope, fusion, letters, 1).run(query, options.limit, best);
   for (const std::string& rewording :
        state.synonyms.rewordingsOf(byMeaning ? "" : *text, state.model.engine()))

@@ -56,9 +56,11 @@ class Fusion {
     return std::min(1.0F, sum / (1 + bend() * sum));
   }
 
-  /// The least sum that gives this score, which is above 0.
-  [[nodiscard]] float sumOf(float score) const {
-    return score > 1 ? HUGE_VALF : score / (1 - bend() * score);
+  /// A sum that all which have this score reach, rounding and all. Their scores must still be checked.
+  [[nodiscard]] float leastSumFor(float score) const {
+    constexpr float kRoomForRounding = 0.999F;
+    if (score <= 0) return -HUGE_VALF;
+    return score > 1 ? HUGE_VALF : kRoomForRounding * score / (1 - bend() * score);
   }
 
  private:

@@ -13,6 +13,12 @@ constexpr float kClearMargin = 2;
 /// chance.
 constexpr std::array<float, 5> kLeastLikelihood = {1 / 150.0F, 1 / 8e3F, 1 / 3e4F, 1 / 15e4F, 1 / 1e6F};
 
+// The odds of each slip, against 1 for a swap, or a letter that is wrongly doubled or single.
+constexpr float kOddsOfOmission = 0.5F;
+constexpr float kOddsByEar = 0.3F;  ///< A wrong vowel is one such.
+constexpr float kOddsOfStrayLetter = 0.1F;
+constexpr float kOddsOfWrongLetter = 0.04F;
+
 /// Spellings by ear: what is typed, and what is meant.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kSoundAlikes = {{
     {"ite", "ight"},
@@ -71,7 +77,7 @@ uint64_t filterMask(uint64_t hash) {
 constexpr size_t kBuckets = 1024;
 
 /// Words that start with the same three letters share a bucket.
-size_t bucketOf(std::string_view word) {
+size_t bucketOfBeginning(std::string_view word) {
   return (extend(0, word.substr(0, kShortestTypo)) >> 32U) % kBuckets;
 }
 
@@ -116,15 +122,15 @@ void forEachSource(std::string_view typed, std::span<const uint64_t> filter, con
     };
     const bool inside = at < typed.size();
     for (const char& letter : std::string_view("abcdefghijklmnopqrstuvwxyz")) {
-      if (passes(0, {&letter, 1})) offer(0, {&letter, 1}, letter == before ? 1.0F : 0.5F);
+      if (passes(0, {&letter, 1})) offer(0, {&letter, 1}, letter == before ? 1.0F : kOddsOfOmission);
       if (inside && passes(1, {&letter, 1}))
-        offer(1, {&letter, 1}, isVowel(letter) && isVowel(typed[at]) ? 0.3F : 0.04F);
+        offer(1, {&letter, 1}, isVowel(letter) && isVowel(typed[at]) ? kOddsByEar : kOddsOfWrongLetter);
     }
-    if (inside && passes(1, "")) offer(1, "", typed[at] == before ? 1.0F : 0.1F);
+    if (inside && passes(1, "")) offer(1, "", typed[at] == before ? 1.0F : kOddsOfStrayLetter);
     for (const auto& [heard, meant] : kSoundAlikes) {
       if (inside && typed[at] == heard[0] && typed.substr(at).starts_with(heard) &&
           passes(heard.size(), meant))
-        offer(heard.size(), meant, 0.3F);
+        offer(heard.size(), meant, kOddsByEar);
     }
     if (at + 1 >= typed.size()) continue;
     if (const std::string swapped{typed[at + 1], typed[at]}; passes(2, swapped)) offer(2, swapped, 1.0F);
@@ -138,7 +144,7 @@ std::optional<Speller::Correction> Speller::likeliest(std::string_view form) con
     filter_ = filterOf(*vocabulary_);
     byBeginning_.resize(kBuckets);
     for (uint32_t word = 0; word < std::min(kEverydayWords, vocabulary_->size()); ++word)
-      byBeginning_[bucketOf(vocabulary_->lemma(word))].push_back(word);
+      byBeginning_[bucketOfBeginning(vocabulary_->lemma(word))].push_back(word);
   });
   Correction best;
   float bestLikelihood = 0;
@@ -162,7 +168,7 @@ std::optional<Speller::Correction> Speller::likeliest(std::string_view form) con
 }
 
 bool Speller::isHalfTyped(std::string_view form, uint32_t otherThan) const {
-  return std::ranges::any_of(byBeginning_[bucketOf(form)], [&](uint32_t word) {
+  return std::ranges::any_of(byBeginning_[bucketOfBeginning(form)], [&](uint32_t word) {
     const std::string_view lemma = vocabulary_->lemma(word);
     const auto shared = static_cast<size_t>(std::ranges::mismatch(form, lemma).in1 - form.begin());
     if ((shared < form.size() && shared + 1 < lemma.size()) || lemma == vocabulary_->lemma(otherThan))

@@ -1,5 +1,7 @@
 #include "adapt/adapt_base.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "adapt/fine_tune.h"

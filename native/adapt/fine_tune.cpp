@@ -1,5 +1,7 @@
 #include "adapt/fine_tune.h"
 
+#include <fmt/format.h>
+
 #include "corpus/screen.h"
 #include "distil/lessons.h"
 

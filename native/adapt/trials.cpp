@@ -1,5 +1,7 @@
 #include "adapt/trials.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "eval/statistics.h"

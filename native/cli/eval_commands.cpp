@@ -54,7 +54,7 @@ Json reportOn(const Benchmark& benchmark, const Similarity& similarity, const En
               const EvalOptions& options) {
   Json report{{"set", benchmark.name}, {"items", benchmark.items()}};
   if (model != nullptr) {
-    const Coverage coverage = coverageOf(benchmark, *model);
+    const KnownShare coverage = coverageOf(benchmark, *model);
     report["coverage"] = coverage.known;
     if (coverage.rightTypes) report["rightTypes"] = *coverage.rightTypes;
   }

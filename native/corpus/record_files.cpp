@@ -78,7 +78,7 @@ class RecordReader {
           std::move(value);
     }
     if (id.is_null() && settings_.idColumn.empty()) id = found.records.size();
-    if (!(id.is_string() || id.is_number()) || id == "")
+    if (!(id.is_string() || id.is_number()) || cellText(id).empty())
       input.fail(fmt::format("the row has no id in \"{}\"", idColumn));
     if (!ids_.insert(id.dump()).second)
       input.fail(fmt::format("an earlier row has the id {} too", id.dump()));

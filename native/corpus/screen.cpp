@@ -110,12 +110,12 @@ size_t signedName(Words words, size_t at) {
   return end - at;
 }
 
-struct Kind {
+struct SecretKind {
   size_t (*lengthAt)(Words words, size_t at);
   const char* name;
 };
 
-constexpr std::array<Kind, 6> kKinds = {{
+constexpr std::array<SecretKind, 6> kSecretKinds = {{
     {webAddress, "mail and web addresses"},
     {street, "street addresses"},
     {password, "passwords"},
@@ -131,11 +131,9 @@ bool isMailHeader(std::string_view line) {
 }
 
 std::string_view firstSentenceOf(std::string_view line) {
-  size_t end = 0;
-  while ((end = line.find_first_of(".!?", end)) != std::string_view::npos && ++end < line.size() &&
-         line[end] != ' ') {
-  }
-  return line.substr(0, end);
+  const auto endsSentence = [](char mark, char next) { return isOneOf(mark, ".!?") && next == ' '; };
+  return line.substr(0,
+                     static_cast<size_t>(std::ranges::adjacent_find(line, endsSentence) - line.begin()) + 1);
 }
 
 }  // namespace
@@ -149,8 +147,8 @@ std::string Screen::withoutSecrets(std::string_view line) {
   std::string out;
   for (size_t at = 0; at < words.size();) {
     size_t length = 0;
-    const auto kind =
-        std::ranges::find_if(kKinds, [&](const Kind& own) { return (length = own.lengthAt(words, at)) > 0; });
+    const auto kind = std::ranges::find_if(
+        kSecretKinds, [&](const SecretKind& own) { return (length = own.lengthAt(words, at)) > 0; });
     if (length > 0 && kept_.contains(asciiLower(bare(words[at])))) length = 0;
     if (length > 0) ++skipped[kind->name];
     const std::string_view mark = words[at + std::max<size_t>(1, length) - 1].ends_with('.') ? "." : ",";

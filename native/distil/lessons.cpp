@@ -1,5 +1,7 @@
 #include "distil/lessons.h"
 
+#include <fmt/format.h>
+
 #include "io/progress.h"
 
 namespace kenning {

@@ -1,5 +1,7 @@
 #include "distil/own_encoder.h"
 
+#include <fmt/format.h>
+
 #include "distil/lessons.h"
 
 namespace kenning {

@@ -16,7 +16,7 @@ struct CorpusPhrases {
 
 /// Cuts the draft to its size, and gives it an encoder if that beats the sum on held-back phrases. Empty,
 /// with the draft as it was, if it does not or the corpus is too small to try.
-std::optional<Layout> trainOwnEncoder(Draft& draft, const CorpusPhrases& phrases,
+std::optional<Layout> trainOwnEncoder(Draft& original, const CorpusPhrases& phrases,
                                       const Container& analyzerFile, const PackSettings& settings,
                                       const Recipe& recipe, std::vector<Outcome>& outcomes);
 

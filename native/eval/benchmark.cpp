@@ -18,7 +18,7 @@ constexpr size_t kPlacesOfSearch = 10;
 /// Routing and grouping compare every example with every other.
 constexpr size_t kMaxExamples = 10'000;
 
-using Json = nlohmann::json;
+using JobJson = nlohmann::json;
 
 /// MEN and others write "sun-n" for the noun.
 bool hasTag(std::string_view word) {
@@ -69,7 +69,8 @@ class BenchmarkReader {
   }
 
   void addRating(const std::string& participant, uint32_t a, uint32_t b, std::string_view rating) {
-    const double who = number(trim(asciiLower(participant), "participn "));
+    const double who =
+        number(participant.substr(std::min(participant.find_first_of("0123456789"), participant.size())));
     if (who < participants_.first || who > participants_.last) return;
     const auto [found, isNew] = pairIds_.emplace(std::minmax(a, b), benchmark_.pairs.size());
     if (isNew) benchmark_.pairs.push_back({a, b, {}});
@@ -161,36 +162,36 @@ class BenchmarkReader {
 
   void readJson() {
     try {
-      const Json document = Json::parse(input_.peek(Input::kMaxLineBytes));
+      const JobJson document = JobJson::parse(input_.peek(Input::kMaxLineBytes));
       document.contains("kind") ? readJob(document) : readIntents(document);
-    } catch (const Json::exception& error) {
+    } catch (const JobJson::exception& error) {
       input_.fail(fmt::format(
           R"(expected a job set with a "kind", or JSON like CLINC150's with [text, intent] pairs in "train" and "val": {:.200})",
           error.what()));
     }
   }
 
-  void readJob(const Json& job) {
+  void readJob(const JobJson& job) {
     const auto listed = [&job](const char* name) -> const auto& {
-      return job.at(name).get_ref<const Json::array_t&>();
+      return job.at(name).get_ref<const JobJson::array_t&>();
     };
     const std::string kind = job.at("kind");
     if (kind == "search" || kind == "match") {
       benchmark_.places = kind == "search" ? kPlacesOfSearch : 1;
-      for (const Json& text : listed("texts")) benchmark_.candidates.push_back({idOf(text), 0});
-      for (const Json& query : listed("queries")) {
+      for (const JobJson& text : listed("texts")) benchmark_.candidates.push_back({idOf(text), 0});
+      for (const JobJson& query : listed("queries")) {
         benchmark_.searches.push_back({idOf(query.at("text")), query.at("right")});
         for (const uint32_t right : benchmark_.searches.back().right)
           requirePosition(right, benchmark_.candidates.size());
       }
     } else if (kind == "route" || kind == "group") {
       readLabelled(listed(kind == "route" ? "examples" : "texts"),
-                   kind == "route" ? listed("tests") : std::span<const Json>());
+                   kind == "route" ? listed("tests") : std::span<const JobJson>());
     } else if (kind == "rate") {
-      for (const Json& pair : listed("pairs"))
+      for (const JobJson& pair : listed("pairs"))
         benchmark_.pairs.push_back({idOf(pair.at(0)), idOf(pair.at(1)), {pair.at(2).get<double>()}});
     } else if (kind == "choose") {
-      for (const Json& question : listed("questions")) {
+      for (const JobJson& question : listed("questions")) {
         const std::vector<std::string> options = question.at("options");
         benchmark_.questions.push_back(
             {idOf(question.at("text")), question.at("right"), benchmark_.candidates.size(), options.size()});
@@ -207,22 +208,22 @@ class BenchmarkReader {
       input_.fail(fmt::format("a right answer is number {}, counting from 0, of only {}", position, count));
   }
 
-  void readLabelled(std::span<const Json> examples, std::span<const Json> tests) {
+  void readLabelled(std::span<const JobJson> examples, std::span<const JobJson> tests) {
     if (examples.empty() || examples.size() > kMaxExamples)
       input_.fail(fmt::format("expected from 1 to {} labelled texts", kMaxExamples));
     StringSet labels;
-    const auto labelled = [&](const Json& item, bool mayBeNone) {
-      const Json& label = item.at("label");
+    const auto labelled = [&](const JobJson& item, bool mayBeNone) {
+      const JobJson& label = item.at("label");
       return Benchmark::Candidate{idOf(item.at("text")), mayBeNone && label.is_null()
                                                              ? kNone
                                                              : intern(labels, label.get<std::string>())};
     };
-    for (const Json& example : examples) benchmark_.examples.push_back(labelled(example, false));
-    for (const Json& test : tests) benchmark_.tests.push_back(labelled(test, true));
+    for (const JobJson& example : examples) benchmark_.examples.push_back(labelled(example, false));
+    for (const JobJson& test : tests) benchmark_.tests.push_back(labelled(test, true));
   }
 
   /// CLINC150: each validation query goes to the nearest of the first few training examples of each intent.
-  void readIntents(const Json& document) {
+  void readIntents(const JobJson& document) {
     using Examples = std::vector<std::pair<std::string, std::string>>;
     auto training = document.at("train").get<Examples>();
     const auto queries = document.at("val").get<Examples>();

@@ -147,7 +147,7 @@ double valueOf(const std::vector<Measure>& measures, std::string_view group, std
   throw Error(errors::kBadInput, "this set gives no " + std::string(name) + " for " + std::string(group));
 }
 
-Coverage coverageOf(const Benchmark& benchmark, const Engine& model) {
+KnownShare coverageOf(const Benchmark& benchmark, const Engine& model) {
   Scratch scratch;
   Reading& reading = scratch.reading;
   std::vector<double> known;

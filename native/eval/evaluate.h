@@ -32,13 +32,13 @@ std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& simi
 /// Throws if there is no such measure.
 double valueOf(const std::vector<Measure>& measures, std::string_view group, std::string_view name);
 
-struct Coverage {
+struct KnownShare {
   double known = 0;  ///< The share of texts whose words all have vectors.
   std::optional<double>
       rightTypes;  ///< The share of typed texts that the analyzer types as the benchmark does.
 };
 
-Coverage coverageOf(const Benchmark& benchmark, const Engine& model);
+KnownShare coverageOf(const Benchmark& benchmark, const Engine& model);
 
 struct Disagreement {
   size_t pair;

@@ -26,7 +26,9 @@ bool isAscii(char byte) { return static_cast<uint8_t>(byte) < 0x80; }
 /// A detector needs another script's many bytes. From a few accents in English it guesses wrongly.
 std::string encodingOf(std::string_view bytes) {
   constexpr ptrdiff_t kMostBytesForEachOfOtherScript = 4;
-  if (kMostBytesForEachOfOtherScript * std::ranges::count_if(bytes, std::not_fn(isAscii)) < std::ssize(bytes))
+  const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  if (!isUtf16 &&
+      kMostBytesForEachOfOtherScript * std::ranges::count_if(bytes, std::not_fn(isAscii)) < std::ssize(bytes))
     return "WINDOWS-1252";
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());

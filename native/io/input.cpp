@@ -46,7 +46,7 @@ const Foreign* foreignFormatOf(const std::string& name, std::string_view start) 
   return found == kForeign.end() ? nullptr : &*found;
 }
 
-const Path& fileAt(const Path& path) {
+Path fileAt(const Path& path) {
   if (path != "-" && std::filesystem::is_directory(path))
     throw Error(errors::kBadInput, path.string() + ": this is a folder, where a file is needed");
   return path;

@@ -82,7 +82,8 @@ std::optional<std::string_view> JsonRecords::nextOfDocument() {
   int64_t depth = 0;
   for (bool inString = false, escaped = false; end == 0 || depth > 0 || inString; ++end) {
     if (end > Input::kMaxLineBytes) input_.fail("a JSON record is longer than the limit of 64 MiB");
-    if (end == rest.size() && (rest = input_.peek(end + 1)).size() == end) input_.fail("the JSON is cut off");
+    if (end == rest.size()) rest = input_.peek(end + 1);
+    if (end == rest.size()) input_.fail("the JSON is cut off");
     const char mark = rest[end];
     if (mark == '"' && !escaped) inString = !inString;
     escaped = inString && !escaped && mark == '\\';

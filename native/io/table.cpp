@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 6> kSeparators = {"\t", "|||", ";", ",", 
 constexpr size_t kMaxCells = 1'000'000;
 constexpr size_t kMostTitleLines = 5;
 constexpr size_t kMaxKeys = 1000;
-constexpr size_t kSampleBytes = 32768;
+constexpr size_t kTableSampleBytes = 32768;
 constexpr auto kNowhere = std::string_view::npos;
 
 /// Cuts one row off the front of some text.
@@ -146,11 +146,11 @@ TableReader::TableReader(Input& input) : input_(input), separator_(kSeparators[0
     hasOneColumn_ = width_ == 1;
     return;
   }
-  const std::string_view sample = input.peek(kSampleBytes).substr(0, kSampleBytes);
+  const std::string_view sample = input.peek(kTableSampleBytes).substr(0, kTableSampleBytes);
   double bestShare = 0;
   for (const std::string_view separator : kSeparators) {
     if (separator == " " && (width_ > 1 || contentExtension(input.name()).ends_with("sv"))) break;
-    const Shape shape = shapeOf(sample, separator, sample.size() < kSampleBytes);
+    const Shape shape = shapeOf(sample, separator, sample.size() < kTableSampleBytes);
     if (shape.share < 0.5 || shape.share <= bestShare) continue;
     separator_ = separator;
     width_ = shape.width;
@@ -216,7 +216,7 @@ std::optional<Row> TableReader::firstBelowTitles() {
 bool isTable(Input& input, std::string_view column) {
   const std::string extension = contentExtension(input.name());
   if (extension == ".csv" || extension == ".tsv") return true;
-  const std::string_view sample = input.peek(kSampleBytes).substr(0, kSampleBytes);
+  const std::string_view sample = input.peek(kTableSampleBytes).substr(0, kTableSampleBytes);
   if (!column.empty() && extension != ".txt") return true;
   // Excel saves "Text" and "Unicode Text" with tabs, as .txt.
   const auto isHeading = [wanted = asciiLower(column.empty() ? "text" : column)](std::string_view cell) {

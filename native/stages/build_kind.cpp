@@ -1,5 +1,7 @@
 #include "stages/build_kind.h"
 
+#include <fmt/format.h>
+
 #include "io/strings.h"
 #include "kenning/error.h"
 

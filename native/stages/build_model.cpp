@@ -1,5 +1,7 @@
 #include "stages/build_model.h"
 
+#include <fmt/format.h>
+
 #include "adapt/adapt_base.h"
 #include "distil/distil.h"
 #include "distil/own_encoder.h"

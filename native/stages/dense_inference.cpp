@@ -47,13 +47,15 @@ void shareBetweenSenses(DenseRows& rows, const Vocabulary& vocabulary, float wei
 
 /// Lengthens what sets a word apart from its antonym, and keeps the topic that they share.
 void separateAntonyms(DenseRows& rows, const WordNetNeighbors& wordNet, float weight) {
+  constexpr float kLeastDistance = 0.3F;  // Between nearer opposites the direction is mostly noise.
   const Matrix before = rows.vectors;
   enrich(
       rows,
       [&](uint32_t word) {
         std::vector<Scored> pushes;
         for (const auto& [antonym, share] : wordNet.antonyms(word)) {
-          const float push = weight * share / std::max(0.3F, (before.col(word) - before.col(antonym)).norm());
+          const float push =
+              weight * share / std::max(kLeastDistance, (before.col(word) - before.col(antonym)).norm());
           pushes.insert(pushes.end(), {{word, push}, {antonym, -push}});
         }
         return pushes;

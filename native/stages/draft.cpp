@@ -8,6 +8,18 @@ namespace {
 constexpr size_t kMostLearnedPhrases = 30'000;
 constexpr float kHalfTrustedCount = 25;
 
+// How much a phrase is wanted, against 1, if it has an unlisted word or a name, or is not of the papers'
+// three types.
+constexpr float kAppealOfUnlisted = 0.01F;
+constexpr float kAppealOfName = 0.4F;
+constexpr float kAppealOfOtherType = 0.4F;
+
+/// A word that is this common halves a phrase's appeal.
+constexpr float kShareOfDullWord = 1e-3F;
+
+/// Below 1, so that the commonest phrases do not crowd out those that the sum gets wrong.
+constexpr float kPowerOfEvidence = 0.4F;
+
 Matrix decodeAll(const VectorTable& table, size_t dimensions) {
   Matrix vectors(static_cast<Index>(widthFor(dimensions)), static_cast<Index>(table.size()));
   for (Index row = 0; row < vectors.cols(); ++row)
@@ -22,8 +34,8 @@ float evidenceFor(const ListedPhrase& listed) {
 
 /// Names are far commoner in an encyclopaedia than in queries, and "also" or "have" makes a dull phrase.
 float appealOf(const Word& word) {
-  if ((word.flags & Vocabulary::kUnlisted) != 0) return 0.01F;
-  return (word.tag == Tag::Propn ? 0.4F : 1) / (1 + word.share / 1e-3F);
+  if ((word.flags & Vocabulary::kUnlisted) != 0) return kAppealOfUnlisted;
+  return (word.tag == Tag::Propn ? kAppealOfName : 1) / (1 + word.share / kShareOfDullWord);
 }
 
 Vector scalesOf(const VectorTable& table, size_t dimensions) {
@@ -131,8 +143,8 @@ void Draft::learnPhrases(const MatrixView& vectors) {
   };
   const auto demandFor = [this](uint32_t i) {
     const ListedPhrase& listed = lexis.phrases[i];
-    const float ofType = listed.phrase.type <= PhraseType::VerbObject ? 1 : 0.4F;
-    return std::pow(evidenceFor(listed), 0.4F) * (listed.inDictionary ? 2 : ofType) *
+    const float ofType = listed.phrase.type <= PhraseType::VerbObject ? 1 : kAppealOfOtherType;
+    return std::pow(evidenceFor(listed), kPowerOfEvidence) * (listed.inDictionary ? 2 : ofType) *
            appealOf(lexis.words[listed.phrase.dependent]) * appealOf(lexis.words[listed.phrase.head]);
   };
   std::vector<Scored> order;

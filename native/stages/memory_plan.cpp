@@ -1,5 +1,7 @@
 #include "stages/memory_plan.h"
 
+#include <fmt/format.h>
+
 #include "io/parallel.h"
 #include "kenning/error.h"
 

@@ -94,8 +94,10 @@ void Space::project(Index dimensions, float whitening) {
   Matrix axes = principalAxes(common, std::min(dimensions, vectors.rows()));
   // A few words say little about which axes are strong, and evening those out would only distort them.
   if (common.cols() > 10 * vectors.rows()) {
+    constexpr float kLeastStrength = 0.01F;  // A weaker axis is noise, which evening out would raise.
     const Vector strengths = (axes * common).rowwise().norm();
-    axes = (strengths.array() / strengths[0]).max(0.01F).pow(-whitening).matrix().asDiagonal() * axes;
+    axes =
+        (strengths.array() / strengths[0]).max(kLeastStrength).pow(-whitening).matrix().asDiagonal() * axes;
   }
   vectors = multiply(axes, vectors);
   normalizeColumns(vectors);

@@ -143,6 +143,7 @@ test('words that do not fit in --memory are counted in the report', () => {
 test('a corpus word may have 40 bytes', () => {
   const [learned, ignored] = ['x'.repeat(40), 'z'.repeat(41)];
   const args = ['build', '--recipe', inRoot('tests/fixtures/tiny.toml'), '--list-words', '-o', 'words.txt'];
+  args.push('--set', 'words.private=false'); // So long a word looks like a key.
   withFile('a.txt', topicCorpus(50).replaceAll('dog', learned).replaceAll('cat', ignored), args);
   const words = cappedKenning(['extract', 'words.txt'], { cwd });
   assert.deepEqual([words.includes(learned), words.includes('zzz')], [true, false]);

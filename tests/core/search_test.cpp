@@ -78,7 +78,7 @@ TEST_CASE("the score of letters, worked on paper") {
   CHECK(query.score(1) == near(0.608, 0.003));
   // The sum is 0.5 + 1.25 * 0.4 = 1, and the score 1 / (1 + 1.25 / 2.25).
   CHECK(Fusion().scoreOf(Fusion().sum(0.5F, 0.4F)) == near(0.6429));
-  CHECK(Fusion().sumOf(0.6429F) == near(1, 1e-3));
+  CHECK(Fusion().leastSumFor(0.6429F) == near(0.999, 1e-3));
 }
 
 TEST_CASE("passages hold every word once, and none is too long") {

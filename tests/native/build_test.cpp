@@ -58,7 +58,7 @@ TEST_CASE("sizes") {
 TEST_CASE("a stage runs again only when its key changes or its result is damaged") {
   const TemporaryFolder folder;
   const Path usersFile = folder.file("stage-notes.txt", "mine");
-  WorkFolder work(folder.path);
+  WorkFolder work(folder.path, true);
   int runs = 0;
   const auto run = [&](std::string_view key) {
     work.result("stage", key, [&](ContainerWriter& out) { out.value(++runs); });
@@ -69,7 +69,7 @@ TEST_CASE("a stage runs again only when its key changes or its result is damaged
   run("b");
   CHECK(runs == 3);
   CHECK(std::filesystem::exists(usersFile));
-  CHECK_THROWS_WITH(WorkFolder(folder.path), ContainsSubstring("another build"));
+  CHECK_THROWS_WITH(WorkFolder(folder.path, true), ContainsSubstring("another build"));
 }
 
 TEST_CASE("a file that is not committed leaves the old one") {

@@ -10,7 +10,7 @@ const CHECK = `
   const rounded = (value) => JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'number' ? Number(item.toFixed(2)) : item)) ?? 'null');
   const check = (found, expected) => assert.deepEqual(rounded(found), rounded(expected));`;
 
-for (const page of ['README.md', 'docs/api.md', 'docs/examples.md']) {
+for (const page of ['README.md', 'docs/api.md', 'docs/examples.md', 'docs/search.md']) {
   test(`the examples in ${page} give what they say`, () => {
     const script = examplesIn(page, 'js')
       .join('\n')

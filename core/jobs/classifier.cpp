@@ -26,11 +26,12 @@ struct Lessons {
   explicit Lessons(std::span<const Example> examples) {
     requireListWithinLimit(examples.size());
     ankerl::unordered_dense::set<std::string_view, WordHash> names;
-    for (const auto& [text, label] : examples) {
-      for (const std::string_view own : {text, label.value_or("")}) requireWithinLimit(own);
-      texts.add(text);
-      const auto name = label ? names.insert(*label).first : names.end();
-      labelOf.push_back(label ? static_cast<uint32_t>(name - names.begin()) : kNone);
+    for (const Example& example : examples) {
+      const std::string_view label = example.label.value_or("");
+      for (const std::string_view own : {example.text, label}) requireWithinLimit(own);
+      texts.add(example.text);
+      const auto name = example.label ? names.insert(label).first : names.end();
+      labelOf.push_back(example.label ? static_cast<uint32_t>(name - names.begin()) : kNone);
     }
     if (names.empty())
       throw Error(errors::kInvalidArgument, "a classifier needs at least one example with a label");

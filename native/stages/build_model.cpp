@@ -45,8 +45,7 @@ class ModelBuilder {
     if (kind_ == BuildKind::FromTeachers && examples_.kind != Examples::Kind::Pairs) {
       throw Error(errors::kInvalidArgument,
                   "a new encoder learns only from pairs that mean the same. Build it without these examples, "
-                  "and then "
-                  "give them with it as --base");
+                  "and then give them with it as --base");
     }
   }
 
@@ -92,19 +91,19 @@ class ModelBuilder {
     draft_.wordVectors = space.wordVectors();
     draft_.learnPhrases(space.phraseVectors());
     describeDraft();
-    std::optional<Layout> layout;
     if (recipe_.encoder.fromCorpus && lexis.phrases.size() >= kLeastPhrasesForEncoder) {
       CorpusPhrases phrases{{}, space.phraseVectors(), sampleOfTexts(stages_.parsed(), lexis.phrases.size())};
       for (const ListedPhrase& listed : lexis.phrases) phrases.texts.push_back(listed.text);
+      std::optional<Layout> withEncoder;
       stages_.work().timed("encoder", [&] {
-        layout = trainOwnEncoder(draft_, phrases, stages_.analyzerFile(), packSettings(), recipe_,
-                                 built_.outcomes);
+        withEncoder = trainOwnEncoder(draft_, phrases, stages_.analyzerFile(), packSettings(), recipe_,
+                                      built_.outcomes);
       });
+      if (withEncoder) return *withEncoder;
     }
-    if (!layout)
-      stages_.work().timed("pack",
-                           [&] { layout = cutToSize(draft_, stages_.analyzerFile(), packSettings()); });
-    return layout.value();
+    Layout layout;
+    stages_.work().timed("pack", [&] { layout = cutToSize(draft_, stages_.analyzerFile(), packSettings()); });
+    return layout;
   }
 
   Layout teach() {

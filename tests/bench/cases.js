@@ -84,9 +84,6 @@ function recallOf(results, queries, vectors, tenths) {
 }
 
 async function hnswRows(model, phrases, vectors, queryTexts, ours, recall) {
-  // The library mounts IndexedDB as it starts.
-  if (typeof document === 'undefined') await import('fake-indexeddb/auto');
-  globalThis.window ??= globalThis;
   const library = await (
     await import(new URL('node_modules/hnswlib-wasm/dist/hnswlib.js', import.meta.url).href)
   ).loadHnswlib();

@@ -67,24 +67,22 @@ export async function speed() {
   ]);
 }
 
-async function inBoth(name, ...args) {
-  await inChromium(async (call) => printRatios('Chromium', await call(name, ...args)));
-  printRatios(`Node ${process.versions.node}`, await cases[name](...args));
-}
+const inPage = (name, ...args) =>
+  inChromium(async (call) => printRatios('Chromium', await call(name, ...args)));
 
 async function labelsAndQueries() {
   const texts = await distinctTexts(200_000, 2, 3);
   return [texts.slice(0, 100_000), texts.filter((_, i) => i >= 100_000 && i % 500 === 0)];
 }
 
-export const search = async () => inBoth('typing', ...(await labelsAndQueries()));
-export const vectors = async () => inBoth('searching', ...(await labelsAndQueries()));
+export const search = async () => inPage('typing', ...(await labelsAndQueries()));
+export const vectors = async () => inPage('searching', ...(await labelsAndQueries()));
 
 /** Each text against a copy that has lost its second word, and a letter of its last. */
 export async function match() {
   const right = await distinctTexts(100_000, 5, 9);
   const left = right.map((text) => text.replace(/ \S+/, '').replace(/.(.)$/, '$1'));
-  await inBoth('matching', left, right);
+  await inPage('matching', left, right);
 }
 
 export function size() {

@@ -4,7 +4,7 @@ namespace kenning {
 namespace {
 
 /// Raise this with any change that gives a text another vector from the same file.
-constexpr uint64_t kEmbeddingRevision = 3;
+constexpr uint64_t kEmbeddingRevision = 4;
 
 constexpr size_t kMostTokensKept = 4096;
 

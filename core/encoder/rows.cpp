@@ -46,10 +46,8 @@ void EncoderInput::append(const EncoderInput& other) {
   signed_ += other.signed_;
 }
 
-std::string keys::ofForm(std::string_view form) { return std::string(1, kForm).append(form); }
-
 std::string keys::ofCapitals(std::string_view form) {
-  std::string key = ofForm(form);
+  std::string key(ofForm(form));
   for (char& letter : key) letter = isSmallLetter(letter) ? static_cast<char>(letter - 'a' + 'A') : letter;
   return key;
 }
@@ -64,10 +62,6 @@ std::string keys::ofShape(std::string_view number) {
   return key;
 }
 
-std::string keys::ofPair(std::string_view first, std::string_view second) {
-  return std::string(first).append(1, ' ').append(second);
-}
-
 bool RowReader::addKey(std::string_view key, std::vector<uint32_t>& rows) const {
   const uint32_t found = keys_.find(key);
   if (found != kNone) rows.push_back(vocabulary_->size() + found);
@@ -80,7 +74,7 @@ void RowReader::addWord(const Term& term, std::vector<uint32_t>& rows) const {
   const std::string_view lemma = vocabulary_->lemma(term.word);
   if (term.form == lemma || addKey(keys::ofForm(term.form), rows)) return;
   // Another spelling, such as "colour", seldom ends in another letter.
-  if (!lemma.ends_with(term.form.back())) addKey(std::string{keys::kEnding, term.form.back()}, rows);
+  if (!lemma.ends_with(term.form.back())) addKey(JoinedText(keys::kEnding, term.form.back()), rows);
 }
 
 void RowReader::addNumber(const Term& term, std::vector<uint32_t>& rows) const {
@@ -88,7 +82,7 @@ void RowReader::addNumber(const Term& term, std::vector<uint32_t>& rows) const {
     rows.push_back(term.word);
     return;
   }
-  if (!addKey(keys::ofShape(term.form), rows)) addKey(std::string{keys::kShape}, rows);
+  if (!addKey(keys::ofShape(term.form), rows)) addKey(JoinedText(keys::kShape), rows);
   for (std::string_view rest = std::string_view(term.form).substr(0, kLongestRead); !rest.empty();) {
     const auto digits = static_cast<size_t>(std::ranges::find_if_not(rest, isDigit) - rest.begin());
     if (const uint32_t word = vocabulary_->find(rest.substr(0, digits)); word != kNone) rows.push_back(word);
@@ -101,7 +95,7 @@ uint32_t RowReader::innerWord(std::string_view letters, size_t length) const {
   const uint32_t word = vocabulary_->find(piece);
   // A final "e" is dropped before an ending that starts with a vowel, as in "resizable".
   const bool mayBeClipped = length + 2 < letters.size() && isVowel(letters[length]) && !isVowel(piece.back());
-  return mayBeClipped ? std::min(word, vocabulary_->find(std::string(piece) + 'e')) : word;
+  return mayBeClipped ? std::min(word, vocabulary_->find(JoinedText(piece, 'e'))) : word;
 }
 
 size_t RowReader::prefixLength(std::string_view form) const {
@@ -119,15 +113,15 @@ size_t RowReader::prefixLength(std::string_view form) const {
 }
 
 void RowReader::addPieces(std::string_view form, std::vector<uint32_t>& rows) const {
-  std::string key(1, keys::kFirstPiece);
+  char mark = keys::kFirstPiece;
   size_t prefix = prefixLength(form);
-  for (std::string_view rest = form.substr(0, kLongestRead); !rest.empty(); key[0] = keys::kLaterPiece) {
+  for (std::string_view rest = form.substr(0, kLongestRead); !rest.empty(); mark = keys::kLaterPiece) {
     size_t length = std::min(rest.size(), prefix > 0 ? std::exchange(prefix, 0) : kLongestInnerWord);
     for (; length > 0; --length) {
       const std::string_view piece = rest.substr(0, length);
       const uint32_t word = length >= kShortestInnerWord ? innerWord(rest, length) : kNone;
       if (word >= kRarestBeforePiece && length <= keys::kLongestPiece &&
-          addKey(key.replace(1, std::string::npos, piece), rows))
+          addKey(JoinedText(mark, piece), rows))
         break;
       if (word == kNone) continue;
       rows.push_back(word);

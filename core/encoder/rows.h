@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dense/vector.h"
+#include "text/joined_text.h"
 #include "words/terms.h"
 
 namespace kenning {
@@ -63,12 +64,14 @@ inline constexpr char kShape = '#';       ///< "#-0.00": a number's signs, marks
 inline constexpr std::string_view kUnknown = "?";
 inline constexpr size_t kLongestPiece = 5;
 
-std::string ofForm(std::string_view form);
+inline JoinedText ofForm(std::string_view form) { return JoinedText(kForm, form); }
 std::string ofCapitals(std::string_view form);
 std::string ofShape(std::string_view number);
 
 /// "credit card": what two words mean side by side, beyond their own rows.
-std::string ofPair(std::string_view first, std::string_view second);
+inline JoinedText ofPair(std::string_view first, std::string_view second) {
+  return JoinedText(first, ' ', second);
+}
 
 }  // namespace keys
 

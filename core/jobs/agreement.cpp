@@ -13,8 +13,16 @@ constexpr uint32_t kMostWordsJoined = 6;
 /// A word within this rank says little when only one text has it.
 constexpr uint32_t kRarestSlightWord = 1000;
 
+/// A shorter or rarer word may end another by chance.
+constexpr size_t kShortestAddedWord = 4;
+constexpr uint32_t kRarestAddedWord = 8000;
+
 /// Below this cosine the caller wants loose groups, and any plain word may come and go.
 constexpr float kLeastCosineThatCounts = 0.48F;
+
+/// These tell only against their opposites. Alone, each says no more than any other adjective.
+const std::initializer_list<std::string_view> kVagueChoices = {"big",   "small", "large", "long", "short",
+                                                               "early", "late",  "new",   "old",  "good"};
 
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -92,11 +100,20 @@ void Agreement::pairEqualKeys() {
   }
 }
 
+/// "Java" is not short for "JavaScript", which adds a word of its own.
+bool Agreement::isShortFor(const Part& brief, const Part& whole) const {
+  if (!brief.mayBeShortened || whole.isInIdentifier || whole.role == Role::Code ||
+      !shortens(brief.form, whole.form))
+    return false;
+  const std::string_view rest = std::string_view(whole.form).substr(brief.form.size());
+  return !whole.form.starts_with(brief.form) || rest.size() < kShortestAddedWord ||
+         engine_.vocabulary.find(rest) >= kRarestAddedWord;
+}
+
 /// Pairs one of `own` with a run of `other` that it joins, or whose initials it is, or a word that it
 /// shortens.
-void Agreement::pairRespellings(Side& own, Side& other) {
-  const auto endOfRun = [&other](const Part& part, uint32_t first) {
-    if (part.mayBeShortened && shortens(part.form, other[first].form)) return first + 1;
+void Agreement::pairRespellings(Side& own, Side& other) const {
+  const auto endOfRun = [&](const Part& part, uint32_t first) {
     std::string joined;
     std::string initials;
     for (uint32_t at = first; at < std::min(other.size(), first + kMostWordsJoined); ++at) {
@@ -104,9 +121,11 @@ void Agreement::pairRespellings(Side& own, Side& other) {
       if ((other.partners[at] != kNone && !isSmall) || isDigit(other[at].form[0])) break;
       joined += other[at].form;
       initials += other[at].form.substr(0, isSmall ? 0 : 1);
-      if (joined == part.form || (part.mayBeShortened && initials == part.form)) return at + 1;
+      if (joined == part.form ||
+          (part.mayBeShortened && !other[first].isInIdentifier && initials == part.form))
+        return at + 1;
     }
-    return first;
+    return isShortFor(part, other[first]) ? first + 1 : first;
   };
   for (const uint32_t part : own.unpaired) {
     for (const uint32_t first : other.unpaired) {
@@ -169,12 +188,20 @@ Agreement::Leftover Agreement::leftoverOf(const Side& own, const Side& other, fl
     if (engine_.vocabulary.is(part.word, Vocabulary::kFunctionWord) || leastCosine < kLeastCosineThatCounts ||
         otherHas(standsIn))
       return Leftover::Nothing;
-    if (part.role == Role::Choice) return Leftover::Telling;
+    if (part.role == Role::Choice)
+      return isAmong(part.key, kVagueChoices) ? Leftover::Word : Leftover::Telling;
     return part.word < kRarestSlightWord ? Leftover::CommonWord : Leftover::Word;
   };
   Leftover worst = Leftover::Nothing;
   for (const uint32_t part : own.unpaired) worst = std::max(worst, judge(part));
   return worst;
+}
+
+/// Two fillings of one template are no rewording: the word that changes is all that each has to say.
+bool Agreement::replacesOneWord() const {
+  const auto& [a, b] = sides_;
+  return a.unpaired.size() == 1 && a.unpaired == b.unpaired && a[a.unpaired[0]].role != Role::Small &&
+         b[a.unpaired[0]].role != Role::Small;
 }
 
 /// "from London" against "to London", or "3 cats and 5 dogs" against "5 cats and 3 dogs".
@@ -202,8 +229,14 @@ bool Agreement::swapsSides() const {
            std::ranges::any_of(side.details.parts, &Part::afterPunctuation);
   };
   const bool wordsMayMove = isRephrased(a) || isRephrased(b);
-  const auto partnerOfWord = [&a](uint32_t part) {
-    return a[part].role == Role::Small ? kNone : a.partners[part];
+  // Which use of a repeated word went where is not known.
+  ankerl::unordered_dense::map<std::string_view, uint32_t, WordHash> uses;
+  for (const Side& side : sides_) {
+    for (const Part& part : side.details.parts) ++uses[part.key];
+  }
+  const auto isRepeated = [&](uint32_t part) { return uses[a[part].key] > 2; };
+  const auto partnerOfWord = [&](uint32_t part) {
+    return a[part].role == Role::Small || isRepeated(part) ? kNone : a.partners[part];
   };
   std::vector<uint32_t> earliestAfter(a.size() + 1, kNone);
   for (uint32_t part = a.size(); part-- > 0;)
@@ -211,9 +244,9 @@ bool Agreement::swapsSides() const {
   uint32_t latestBefore = 0;
   for (uint32_t part = 0; part < a.size(); ++part) {
     const uint32_t partner = a.partners[part];
-    const bool orders =
-        isAmong(a[part].key, {"to", "from", "into", "before", "after", "than", "over", "per", "by"}) ||
-        (a[part].role == Role::Word && !wordsMayMove);
+    const bool orders = isAmong(a[part].key, {"to", "from", "into", "before", "after", "than", "over", "per",
+                                              "by", ">", "→"}) ||
+                        (a[part].role == Role::Word && !wordsMayMove && !isRepeated(part));
     if (partner != kNone && orders && latestBefore > partner && earliestAfter[part + 1] < partner)
       return true;
     if (partnerOfWord(part) != kNone) latestBefore = std::max(latestBefore, partner);
@@ -226,7 +259,7 @@ bool Agreement::holds(float leastCosine, bool isClose) const {
   if (std::max(a.unpaired.size(), b.unpaired.size()) > kMostUnpaired) return false;
   // A label may gain a common word, but not have one put in place of another.
   const auto [less, more] = std::minmax({leftoverOf(a, b, leastCosine), leftoverOf(b, a, leastCosine)});
-  const bool isReworded = isClose && a.details.isSentence() && b.details.isSentence();
+  const bool isReworded = isClose && a.details.isSentence() && b.details.isSentence() && !replacesOneWord();
   const bool wordsAgree =
       isReworded ? more <= Leftover::Word : less == Leftover::Nothing && more <= Leftover::CommonWord;
   return wordsAgree && !swapsRoles() && !swapsSides();

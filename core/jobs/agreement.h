@@ -42,8 +42,10 @@ class Agreement {
   };
 
   void pairEqualKeys();
-  static void pairRespellings(Side& own, Side& other);
+  [[nodiscard]] bool isShortFor(const Details::Part& brief, const Details::Part& whole) const;
+  void pairRespellings(Side& own, Side& other) const;
   [[nodiscard]] Leftover leftoverOf(const Side& own, const Side& other, float leastCosine) const;
+  [[nodiscard]] bool replacesOneWord() const;
   [[nodiscard]] bool swapsRoles() const;
   [[nodiscard]] bool swapsSides() const;
 

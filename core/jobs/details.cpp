@@ -23,8 +23,9 @@ constexpr std::string_view kChoices =
     "mother father,son daughter,brother sister,husband wife,he she,north south east west,"
     "northern southern eastern western,today tomorrow yesterday,morning afternoon evening night,"
     "second minute hour day week month year,daily weekly monthly yearly,spring summer autumn winter,"
-    "monday tuesday wednesday thursday friday saturday sunday,"
-    "january february march april june july august september october november december,"
+    "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thurs fri,"
+    "january february march april june july august september october november december "
+    "jan feb mar apr jun jul aug sep sept oct nov dec,"
     "black white red green blue yellow orange purple pink brown gray silver gold beige navy,"
     "my your,"
     "kg g mg mcg lb oz,km m cm mm mile inch foot,ml l,kb mb gb tb,who when where why";
@@ -32,8 +33,8 @@ constexpr std::string_view kChoices =
 constexpr std::string_view kNegations =
     "unable,fail,failure,broken,impossible,cannot,nothing,nobody,none,non";
 constexpr std::string_view kNumbers =
-    "zero,one,two ii,three iii third,four iv fourth,five fifth,six vi,seven vii,eight viii,nine "
-    "ix,ten,eleven,twelve";
+    "zero,one,two ii,three iii third,four iv fourth,five fifth,six vi sixth,seven vii seventh,"
+    "eight viii eighth,nine ix ninth,ten tenth,eleven,twelve";
 
 /// Each of these makes a product another product.
 constexpr std::string_view kEditions =
@@ -42,7 +43,7 @@ constexpr std::string_view kEditions =
 /// These frame a request, or end a company's name, and say nothing of their own.
 constexpr std::string_view kFillers =
     "please,kindly,just,really,very,tell,know,want,need,like,let,currently,now,also,mr,mrs,dr,co,inc,ltd,llc,"
-    "corp";
+    "corp,ah,oh,um,uh,hmm";
 
 /// A word of up to this many letters is likely to be short for another, unless it is common.
 constexpr size_t kLongestAbbreviation = 5;
@@ -68,7 +69,63 @@ std::optional<uint8_t> setOf(const Sets& sets, const Details::Part& part) {
   return found == sets.end() ? std::nullopt : std::optional(found->second);
 }
 
-void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, const Vocabulary& vocabulary) {
+/// Whether two neighbours are parts of one identifier. A contraction is none, nor is a hyphenated word.
+bool areJoined(const Term& a, const Term& b, std::string_view text, const Vocabulary& vocabulary) {
+  if (b.begin < a.end || a.kind == Term::Kind::Symbol || b.kind == Term::Kind::Symbol) return false;
+  const std::string_view gap = text.substr(a.end, b.begin - a.end);
+  if (gap.empty() && (a.kind == Term::Kind::Number || b.kind == Term::Kind::Number)) return true;
+  if (vocabulary.is(a.word, Vocabulary::kFunctionWord) || vocabulary.is(b.word, Vocabulary::kFunctionWord))
+    return gap == "_";
+  return gap.empty() || gap == "_" || gap == "." || gap == "/" || (gap == "-" && a.standsOut && b.standsOut);
+}
+
+/// A code has no lemma, and no slip to correct: "GMS" is not "GM".
+void keepAsTyped(Details::Part& part, std::string_view text) {
+  std::string typed(text.substr(part.source.begin, part.source.end - part.source.begin));
+  for (char& letter : typed)
+    letter = isCapitalLetter(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
+  const auto isPlain = [](char letter) { return isSmallLetter(letter) || isDigit(letter); };
+  if (!typed.empty() && std::ranges::all_of(typed, isPlain)) part.key = part.form = typed;
+}
+
+/// What a text's capitals say.
+struct UseOfCapitals {
+  UseOfCapitals(std::string_view ownText, const Terms& terms, const Vocabulary& vocabulary) : text(ownText) {
+    for (const Term& term : terms) {
+      const bool isContent =
+          term.end - term.begin > 3 && !vocabulary.is(term.word, Vocabulary::kFunctionWord);
+      markNamesOnly = markNamesOnly || (isContent && isSmallLetter(text[term.begin]));
+      markEveryName = markEveryName ||
+                      (&term != terms.data() && start(term) && vocabulary.is(term.word, Vocabulary::kName));
+    }
+  }
+
+  [[nodiscard]] bool start(const Term& term) const {
+    return term.end > term.begin && isCapitalLetter(text[term.begin]);
+  }
+
+  std::string_view text;
+  bool markNamesOnly = false;  ///< In a title every word has one.
+  bool markEveryName = false;  ///< So a word without one is no name, though it often is elsewhere.
+};
+
+struct Clues {
+  bool hasNameCapital;
+  bool mayBeName;
+  bool endsPhrase;
+};
+
+bool isOrdinalEnding(std::string_view form) {
+  return form == "st" || form == "nd" || form == "rd" || form == "th";
+}
+
+/// The digits of "3rd", or nothing.
+std::string_view digitsOfOrdinal(std::string_view form) {
+  const auto digits = static_cast<size_t>(std::ranges::find_if_not(form, isDigit) - form.begin());
+  return form.substr(0, isOrdinalEnding(form.substr(digits)) ? digits : 0);
+}
+
+void chooseRole(Details::Part& part, const Term& term, Clues clues, const Vocabulary& vocabulary) {
   static const std::array kSets = {setsIn(kChoices), setsIn(kNegations), setsIn(kNumbers), setsIn(kFillers),
                                    setsIn(kEditions)};
   const auto& [choices, negations, numbers, fillers, editions] = kSets;
@@ -76,6 +133,9 @@ void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, cons
   if (const auto number = setOf(numbers, part)) {
     part.key = std::to_string(*number);
     part.role = part.form == "one" ? Role::Small : Role::Code;
+  } else if (const std::string_view digits = digitsOfOrdinal(part.form); !digits.empty()) {
+    part.key = digits;
+    part.role = Role::Code;
   } else if (term.kind == Term::Kind::Number) {
     // "5.00" is "5", but the version "1.10" is not "1.1".
     if (const size_t point = part.key.find_last_not_of('0');
@@ -84,7 +144,9 @@ void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, cons
     part.role = Role::Code;
   } else if (vocabulary.is(term.word, Vocabulary::kNegates) || setOf(negations, part)) {
     part.role = Role::Negation;
-  } else if (setOf(fillers, part) || part.form == "&") {
+  } else if (part.isInIdentifier) {
+    part.role = isOrdinalEnding(part.form) && !term.standsOut ? Role::Small : Role::Code;
+  } else if ((setOf(fillers, part) && (!term.standsOut || clues.endsPhrase)) || part.form == "&") {
     if (part.form == "&") part.key = "and";
     part.role = Role::Small;
   } else if (term.word == kNone || (term.standsOut && (isSmall || part.form.size() == 1)) ||
@@ -98,7 +160,9 @@ void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, cons
   } else if (isSmall) {
     part.role = Role::Small;
   } else {
-    part.role = hasNameCapital || vocabulary.is(term.word, Vocabulary::kName) ? Role::Name : Role::Word;
+    part.role = clues.hasNameCapital || (clues.mayBeName && vocabulary.is(term.word, Vocabulary::kName))
+                    ? Role::Name
+                    : Role::Word;
   }
 }
 
@@ -107,25 +171,32 @@ void chooseRole(Details::Part& part, const Term& term, bool hasNameCapital, cons
 void readDetails(std::string_view text, const Engine& engine, Scratch& scratch, Details& out) {
   engine.termReader.read(text, TermReader::Joining::No, scratch.typed, scratch.terms);
   const Vocabulary& vocabulary = engine.vocabulary;
-  // In a title every word has a capital.
-  const bool capitalsTell = std::ranges::any_of(scratch.terms, [&](const Term& term) {
-    return term.end - term.begin > 3 && isSmallLetter(text[term.begin]) &&
-           !vocabulary.is(term.word, Vocabulary::kFunctionWord);
-  });
+  const UseOfCapitals capitals(text, scratch.terms, vocabulary);
   out.text = text;
   out.parts.clear();
   for (const Term& term : scratch.terms) {
-    const bool hasCapital = term.end > term.begin && isCapitalLetter(text[term.begin]);
-    const bool hasNameCapital = hasCapital && capitalsTell && !out.parts.empty() && !term.afterPunctuation;
+    const Term* before = out.parts.empty() ? nullptr : &term - 1;
+    const Term* after = &term == &scratch.terms.back() ? nullptr : &term + 1;
+    const bool endsPhrase = after == nullptr || after->afterPunctuation;
+    // After punctuation a capital may only start a sentence, unless the next word has one too.
+    const bool mayStartSentence =
+        before == nullptr || (term.afterPunctuation && (endsPhrase || !capitals.start(*after)));
+    const Clues clues{.hasNameCapital = capitals.start(term) && capitals.markNamesOnly && !mayStartSentence,
+                      .mayBeName = capitals.start(term) || !capitals.markEveryName,
+                      .endsPhrase = endsPhrase};
     const bool hasLemma = term.word != kNone && term.kind == Term::Kind::Word;
     Details::Part& part = out.parts.emplace_back(
         Details::Part{.key = std::string(hasLemma ? vocabulary.lemma(term.word) : term.form),
                       .form = term.form,
                       .word = term.word,
                       .afterPunctuation = term.afterPunctuation,
+                      .isInIdentifier = (before != nullptr && areJoined(*before, term, text, vocabulary)) ||
+                                        (after != nullptr && areJoined(term, *after, text, vocabulary)),
                       .source = {term.begin, term.end}});
     if (term.kind == Term::Kind::Word) std::erase(part.form, '.');
-    chooseRole(part, term, hasNameCapital, vocabulary);
+    if (part.isInIdentifier || term.standsOut || std::ranges::any_of(part.form, isDigit))
+      keepAsTyped(part, text);
+    chooseRole(part, term, clues, vocabulary);
     const bool hasPoint = text.substr(term.end).starts_with(". ") || term.form.ends_with('.');
     const bool isOdd = term.word >= kRarestCommonWord &&
                        (part.role != Role::Word || vocabulary.is(term.word, Vocabulary::kUnlisted) ||

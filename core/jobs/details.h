@@ -22,6 +22,7 @@ struct Details {
     uint32_t word;
     Role role;
     bool afterPunctuation;
+    bool isInIdentifier;  ///< Written against another part, as in "H400i" or "mod_forum".
     bool mayBeShortened;  ///< It looks like an abbreviation.
     uint8_t set;          ///< Of a choice.
     Range source;

@@ -17,9 +17,6 @@ constexpr float kLossByAbbreviation = 0.7F;
 /// Two words may stand for one another if their cosine is within this of `minScore`.
 constexpr float kSlackOfWords = 0.25F;
 
-/// Vectors are very close from this far between `minScore` and 1.
-constexpr float kShareOfWayToClose = 0.1F;
-
 /// Rounding must not keep a text from a `minScore` of 1 with itself.
 constexpr float kLeastCosineOfSame = 0.9995F;
 
@@ -51,9 +48,8 @@ class Judge {
     if (std::exchange(read_, text) != text) readDetails(corpus_.texts[text], corpus_.engine, *scratch_, own_);
     readDetails(corpus_.texts[other], corpus_.engine, *scratch_, other_);
     const Agreement agreement(own_, other_, corpus_.engine);
-    const bool isClose = cosine >= std::lerp(minScore, 1.0F, kShareOfWayToClose);
     if ((cosine < minScore && !agreement.hasRespellings()) ||
-        !agreement.holds(minScore - kSlackOfWords, isClose))
+        !agreement.holds(minScore - kSlackOfWords, cosine >= minScore))
       return std::nullopt;
     if (agreement.hasRespellings()) {
       const auto embed = [&](size_t side) {

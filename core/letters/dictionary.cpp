@@ -33,6 +33,14 @@ uint32_t lettersOf(std::string_view form) {
   return letters;
 }
 
+uint32_t startOf(std::string_view form) {
+  static_assert(kShortestSharedStem == sizeof(uint32_t));
+  uint32_t start = 0;
+  for (unsigned at = 0; const char letter : form.substr(0, kShortestSharedStem))
+    start |= uint32_t{static_cast<uint8_t>(letter)} << 8 * at++;
+  return start;
+}
+
 float likenessOfBeginning(size_t typed, size_t whole) {
   return std::lerp(kLikenessOfFirstLetter, kLikenessOfInflection,
                    static_cast<float>(typed) / static_cast<float>(whole));
@@ -92,7 +100,7 @@ uint32_t Dictionary::add(std::string_view form) {
   if (lemmas_.size() == lemmas_.capacity()) lemmas_.reserve(2 * lemmas_.size() + 1);
   const uint32_t lemma = lemmaOf(form);
   forms_.emplace(form);
-  bucket.push_back({lettersOf(form), word});
+  bucket.push_back({lettersOf(form), startOf(form), lemma, word, static_cast<uint8_t>(form.size())});
   lemmas_.push_back(lemma);
   return word;
 }
@@ -111,15 +119,15 @@ float Dictionary::likenessInFamily(std::string_view form, uint32_t lemma, uint32
 
 void Dictionary::findRelatives(std::string_view form, uint32_t lemma, float prefixWeight,
                                std::vector<Scored>& out) const {
-  // An inflection may change the third letter, as in "tried".
-  const uint32_t needed = lettersOf(form.substr(0, lemma == kNone ? kShortestSharedStem : 2));
-  const uint32_t ofStem = lettersOf(form.substr(0, kShortestSharedStem));
+  const uint32_t start = startOf(form);
+  const uint32_t typedPart = startOf(std::string_view("\xFF\xFF\xFF\xFF").substr(0, form.size()));
   const size_t buckets = form.size() == 1 && prefixWeight > 0 ? kLetterCodes : 1;
   for (const std::vector<Entry>& bucket : std::span(byBeginning_).subspan(bucketOf(form), buckets)) {
-    for (const auto [letters, word] : bucket) {
-      if ((needed & ~letters) != 0) continue;
-      const bool inflects = lemma != kNone && lemmas_[word] == lemma;
-      if (!inflects && (ofStem & ~letters) != 0) continue;
+    for (const Entry& entry : bucket) {
+      // An inflection may change the third letter, as in "tried".
+      const bool inflects = lemma != kNone && entry.lemma == lemma;
+      if (!inflects && (entry.start & typedPart) != start) continue;
+      const uint32_t word = entry.word;
       const std::string_view other = (*this)[word];
       if (other == form) continue;
       const float asBeginning =
@@ -136,10 +144,14 @@ void Dictionary::findSlips(std::string_view form, bool halfTyped, std::vector<Sc
   const size_t most = form.size() < kShortestWithTwoSlips ? 1 : 2;
   const uint32_t typed = lettersOf(form);
   const auto searchBucket = [&](size_t bucket) {
-    for (const auto [letters, word] : byBeginning_[bucket]) {
-      if (std::cmp_greater(std::popcount(typed & ~letters), most) ||
-          (!halfTyped && std::cmp_greater(std::popcount(letters & ~typed), most)))
-        continue;
+    for (const Entry& entry : byBeginning_[bucket]) {
+      // Without branches, since none of these can be foreseen.
+      const size_t lacking = std::max<size_t>(std::popcount(typed & ~entry.letters),
+                                              form.size() - std::min<size_t>(form.size(), entry.length));
+      const size_t extra = std::max<size_t>(std::popcount(entry.letters & ~typed),
+                                            entry.length - std::min<size_t>(form.size(), entry.length));
+      if (std::max(lacking, halfTyped ? 0 : extra) > most) continue;
+      const uint32_t word = entry.word;
       const std::string_view other = (*this)[word];
       const auto [fromWhole, fromBeginning] = countSlips(form, other, most);
       if (fromWhole > 0 && fromWhole <= most) {

@@ -36,9 +36,13 @@ class Dictionary {
   void findSlips(std::string_view form, bool halfTyped, std::vector<Scored>& out) const;
 
  private:
+  /// Enough of a word to pass over most without reading them.
   struct Entry {
     uint32_t letters;  // A bit for each letter that it holds.
-    uint32_t word;
+    uint32_t start;    // Its first four bytes.
+    uint32_t lemma;
+    uint32_t word : 24;
+    uint32_t length : 8;
   };
 
   struct Hash : WordHash {

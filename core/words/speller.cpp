@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "text/joined_text.h"
+
 namespace kenning {
 namespace {
 
@@ -67,11 +69,12 @@ uint64_t extend(uint64_t hash, std::string_view letters) {
   return hash;
 }
 
-// A Bloom filter, with a string's two bits in one word.
+// A Bloom filter, with a string's three bits in one word.
 constexpr unsigned kFilterBits = 15;
 size_t filterWord(uint64_t hash) { return static_cast<size_t>(hash >> (64 - kFilterBits)); }
 uint64_t filterMask(uint64_t hash) {
-  return uint64_t{1} << (hash >> 40U & 63U) | uint64_t{1} << (hash >> 34U & 63U);
+  const auto bitAt = [hash](unsigned shift) { return uint64_t{1} << (hash >> shift & 63U); };
+  return bitAt(43) | bitAt(37) | bitAt(31);
 }
 
 constexpr size_t kBuckets = 1024;
@@ -79,6 +82,12 @@ constexpr size_t kBuckets = 1024;
 /// Words that start with the same three letters share a bucket.
 size_t bucketOfBeginning(std::string_view word) {
   return (extend(0, word.substr(0, kShortestTypo)) >> 32U) % kBuckets;
+}
+
+/// An ending that starts with a consonant is "s", or follows a vowel as in "used", or doubles the last
+/// letter.
+bool mayFollow(std::string_view ending, char last) {
+  return ending.empty() || ending == "s" || isVowel(ending[0]) || isVowel(last) || ending[0] == last;
 }
 
 /// Holds the vocabulary's spellings, and the regular inflections of its commoner words.
@@ -92,7 +101,7 @@ std::vector<uint64_t> filterOf(const Vocabulary& vocabulary) {
     add(whole);
     for (const auto& [strip, append] :
          word < kEverydayWords ? vocabulary.regularRules() : std::span<const Lemmatizer::Rule>()) {
-      if (lemma.ends_with(append))
+      if (append.empty() ? !lemma.empty() && mayFollow(strip, lemma.back()) : lemma.ends_with(append))
         add(extend(append.empty() ? whole : extend(0, lemma.substr(0, lemma.size() - append.size())), strip));
     }
   }
@@ -118,7 +127,8 @@ void forEachSource(std::string_view typed, std::span<const uint64_t> filter, con
       return (~filter[filterWord(hash)] & filterMask(hash)) == 0;
     };
     const auto offer = [&](size_t removed, std::string_view inserted, float odds) {
-      visit(std::string(typed).replace(at, removed, inserted), at == 0 ? odds / 10 : odds);
+      visit(JoinedText(typed.substr(0, at), inserted, typed.substr(at + removed)),
+            at == 0 ? odds / 10 : odds);
     };
     const bool inside = at < typed.size();
     for (const char& letter : std::string_view("abcdefghijklmnopqrstuvwxyz")) {
@@ -149,7 +159,7 @@ std::optional<Speller::Correction> Speller::likeliest(std::string_view form) con
   Correction best;
   float bestLikelihood = 0;
   float runnerUp = 0;
-  forEachSource(form, filter_, [&](const std::string& candidate, float odds) {
+  forEachSource(form, filter_, [&](std::string_view candidate, float odds) {
     // The rules inflect any word in every way, and the lexicon tells which ways are real.
     if (!lexicon_->empty() && !lexicon_->contains(candidate) && vocabulary_->find(candidate) == kNone) return;
     const uint32_t word = vocabulary_->findForm(candidate);
@@ -159,7 +169,7 @@ std::optional<Speller::Correction> Speller::likeliest(std::string_view form) con
     const float likelihood = odds / (static_cast<float>(word) + 50);  // Zipf's law, from the word's rank.
     if (word != best.word) runnerUp = std::max(runnerUp, std::min(likelihood, bestLikelihood));
     if (likelihood <= bestLikelihood) return;
-    best = {candidate, word, odds};
+    best = {std::string(candidate), word, odds};
     bestLikelihood = likelihood;
   });
   const float least = kLeastLikelihood[std::min(form.size() - kShortestTypo, kLeastLikelihood.size() - 1)];

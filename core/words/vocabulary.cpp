@@ -1,5 +1,7 @@
 #include "words/vocabulary.h"
 
+#include "text/joined_text.h"
+
 namespace kenning {
 
 Vocabulary::Vocabulary(const Container& file, const Lemmatizer& lemmatizer) : lemmatizer_(&lemmatizer) {
@@ -21,7 +23,7 @@ uint32_t Vocabulary::findForm(std::string_view form) const {
   constexpr size_t kShortestStem = 3;
   for (const Lemmatizer::Rule& rule : lemmatizer_->regularRules()) {
     if (rule.fits(form) && form.size() - rule.strip.size() + rule.append.size() >= kShortestStem) {
-      word = words_.find(rule.apply(form));
+      word = words_.find(JoinedText(form.substr(0, form.size() - rule.strip.size()), rule.append));
       if (word != kNone) break;
     }
   }

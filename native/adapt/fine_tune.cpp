@@ -74,7 +74,7 @@ Uses usesIn(const Task& task, const Draft& draft, const AdaptInputs& inputs) {
       if (first != kNone && !term.afterPunctuation && !vocabulary.is(first, Vocabulary::kNegates) &&
           !vocabulary.is(term.word, Vocabulary::kNegates) &&
           !(recipe.isPrivate && (mayIdentify(first) || mayIdentify(term.word))))
-        count(uses.pairs, keys::ofPair(vocabulary.lemma(first), vocabulary.lemma(term.word)));
+        count(uses.pairs, std::string(keys::ofPair(vocabulary.lemma(first), vocabulary.lemma(term.word))));
     }
   });
   return uses;

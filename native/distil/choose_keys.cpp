@@ -51,7 +51,7 @@ class KeyCounter {
       const auto second = static_cast<uint32_t>(words);
       const float association = std::log(pair.count * total_ / (wordCounts_[first] * wordCounts_[second]));
       if (pair.count >= kLeastUses && association > 0)
-        scores[keys::ofPair(vocabulary_.lemma(first), vocabulary_.lemma(second))] +=
+        scores[std::string(keys::ofPair(vocabulary_.lemma(first), vocabulary_.lemma(second)))] +=
             kWorthOfPair * pair.share * association;
     }
     return scores;
@@ -80,7 +80,7 @@ class KeyCounter {
     if (term.kind == Term::Kind::Number) {
       ++classes[keys::ofShape(term.form)];
     } else if (term.kind == Term::Kind::Symbol || term.form.find_first_of(".+#") != std::string::npos) {
-      ++classes[keys::ofForm(term.form)];
+      ++classes[std::string(keys::ofForm(term.form))];
     } else {
       ++unknownWords[term.form];
     }
@@ -96,7 +96,7 @@ class KeyCounter {
     ++endings_[std::string{keys::kEnding, term.form.back()}];
     const std::string_view end =
         std::string_view(term.form).substr(term.form.size() - std::min<size_t>(2, term.form.size()));
-    spellings_[keys::ofPair(lemma, end)][keys::ofForm(term.form)] +=
+    spellings_[std::string(keys::ofPair(lemma, end))][std::string(keys::ofForm(term.form))] +=
         kWorthOfForm * std::sqrt(vocabulary_.weight(term.word));
   }
 
@@ -146,7 +146,7 @@ std::vector<std::string> chooseKeys(std::span<const std::string> texts, std::spa
   reader.forEachText(texts, [&](size_t, const Terms& terms) { counter.add(terms); });
   reader.forEachText(examples, [&](size_t, const Terms& terms) {
     if (terms.size() != 1 || terms[0].kind != Term::Kind::Symbol || terms[0].word != kNone) return;
-    float& score = counter.classes[keys::ofForm(terms[0].form)];
+    float& score = counter.classes[std::string(keys::ofForm(terms[0].form))];
     score = std::max(kLeastUses, score + kWorthOfExample);
   });
   Scores chosen{{std::string(keys::kUnknown), HUGE_VALF}, {std::string{keys::kShape}, HUGE_VALF}};

@@ -136,7 +136,7 @@ void flagOpenWords(Draft& draft, const Vocabulary& vocabulary,
       return false;
     }
     const auto vector = draft.wordVectors.col(word);
-    if (const auto open = vectorOfOpen(keys::ofPair(first, second)))
+    if (const auto open = vectorOfOpen(std::string(keys::ofPair(first, second))))
       return vector.dot(*open) >= kLeastWithOpenForm;
     if (particle) return vector.dot(draft.wordVectors.col(a)) >= kLeastWithVerb;
     return vector.dot((draft.wordVectors.col(a) + draft.wordVectors.col(b)).normalized()) >= kLeastWithParts;

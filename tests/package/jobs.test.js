@@ -31,6 +31,14 @@ test('texts that disagree on a detail are not duplicates, however much else they
     'copy it from the server to the laptop / copy it to the server from the laptop',
     'convert dollars to euros / convert euros to dollars',
     'order 3 desks and 5 chairs / order 5 desks and 3 chairs',
+    'file it under Aug / file it under Oct',
+    'ship the ZX40i / ship the ZX40',
+    'ship the ZX40i / ship the ZX40a',
+    'ship the 77GMS / ship the 77GM',
+    'ship the QP20XL / ship the QP20XLRT',
+    'run sync_forum today / run sync_url',
+    'convert it to Java / convert it to JavaScript',
+    'copy server -> laptop / copy laptop -> server',
   ]) {
     const long = pair.replace(/^|(?<= \/ )/g, lead);
     assert.deepEqual(
@@ -51,15 +59,26 @@ test('texts that disagree on a detail are not duplicates, however much else they
     assert.equal(areDuplicates(pair), false, pair);
 });
 
+test('two fillings of one template are not duplicates, unless they mean the same', () => {
+  const lead = 'When the nightly report for the regional sales team is ready, order a new';
+  assert.deepEqual(groupsOf(['printer', 'laptop', 'sofa', 'couch'].map((thing) => `${lead} ${thing}`)), [
+    [2, 3],
+  ]);
+});
+
 test('rewordings, abbreviations and formatting are duplicates', () => {
   for (const pair of [
     'I want to cancel my subscription / Please cancel my subscription',
     'Acme Widgets, Inc. / ACME WIDGETS',
     'Asst. Store Mgr / Assistant Store Manager',
     'Chief Technology Officer / CTO',
+    'Ask Human Resources for the form / Ask HR for the form',
+    'Send it to the General Electric office / Send it to the GE office',
     'Kettle 1.7L (steel) / steel kettle, 1.7 l',
     'two bedroom apartment / 2 bedroom apartment',
     'reset my pasword / Reset my password!',
+    'The strike is in its third day / The strike is in its 3rd day',
+    'Children are playing tennis on a tennis court / Children are on a tennis court playing tennis',
   ])
     assert.ok(areDuplicates(pair), pair);
 });

@@ -22,6 +22,10 @@ constexpr float kWeightOfRival = 0.35F;
 constexpr float kLeastForKind = 0.35F;
 constexpr float kLeastForPartner = 0.55F;
 
+/// By default, the score and its lead over the next candidate's add up to this. A weak match with no lead is
+/// mostly another of the same sort, as Germany is to France.
+constexpr float kLeastScoreWithLead = 0.46F;
+
 using Candidates = std::vector<Scored>;
 
 /// From 0 for kinds to 1 for partners. A repeated text is counted once.
@@ -48,6 +52,17 @@ void discountRivals(std::span<Candidates> candidates, size_t rightCount, float w
   for (Candidates& own : candidates) {
     for (auto& [row, sum] : own) sum -= weight * std::max(0.0F, claims[row] - sum);
     keepBest(own, own.size());
+  }
+}
+
+void dropUnclear(std::span<Candidates> candidates, Texts right) {
+  const Fusion fusion;
+  for (Candidates& own : candidates) {
+    const auto next =
+        std::ranges::find_if(own, [&](Scored other) { return right[other.id] != right[own[0].id]; });
+    if (next != own.end() &&
+        2 * fusion.scoreOf(own[0].score) - fusion.scoreOf(next->score) < kLeastScoreWithLead)
+      own.clear();
   }
 }
 
@@ -103,6 +118,7 @@ std::vector<std::optional<Match>> matchLists(const Model& model, Texts left, Tex
   discountRivals(candidates, right.size(), kWeightOfRival * exclusive);
   const Fusion fusion;
   const float minScore = options.minScore.value_or(std::lerp(kLeastForKind, kLeastForPartner, exclusive));
+  if (!options.minScore) dropUnclear(candidates, right);
   if (options.unique) shareOutUniquely(candidates, left, partners, fusion.leastSumFor(minScore));
   std::vector<std::optional<Match>> matches(left.size());
   for (size_t text = 0; text < left.size(); ++text) {

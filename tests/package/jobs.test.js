@@ -145,6 +145,12 @@ test('match gives each text its partner, or null', () => {
   );
 });
 
+test('a weak match that others tie with is none, unless they are its copies', () => {
+  const countries = ['Germany', 'Austria', 'Netherlands', 'Switzerland', 'China', 'South Korea'];
+  assert.deepEqual(indexesOf(model.match(['France', 'Holland', 'Japan'], countries)), [null, 2, null]);
+  assert.deepEqual(indexesOf(model.match(['DOB'], ['date of birth', 'date of birth', 'salary'])), [0]);
+});
+
 test('many may share a partner, unless it is unique', () => {
   const left = ['kettle', 'Stainless steel kettle', 'steel kettle'];
   assert.deepEqual(

@@ -162,7 +162,7 @@ class BenchmarkReader {
 
   void readJson() {
     try {
-      const JobJson document = JobJson::parse(input_.peek(Input::kMaxLineBytes));
+      const JobJson document = JobJson::parse(input_.rest());
       document.contains("kind") ? readJob(document) : readIntents(document);
     } catch (const JobJson::exception& error) {
       input_.fail(fmt::format(

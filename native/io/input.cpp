@@ -89,7 +89,7 @@ void Input::skipLines(size_t size) {
 std::string Input::rest() {
   const std::string_view all = peek(kMaxLineBytes + 1);
   if (all.size() > kMaxLineBytes)
-    fail(fmt::format("the page is longer than the limit of {} MiB", kMaxLineBytes >> 20U));
+    fail(fmt::format("the file is longer than the limit of {} MiB", kMaxLineBytes >> 20U));
   skip(all.size());
   return std::string(all);
 }

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { cappedKenning } from '../support/capped.js';
+import { npyOf } from '../support/npy.js';
 import { inRoot, temporaryFolder } from '../support/paths.js';
-import { topicCorpus } from '../support/texts.js';
+import { seeded, topicCorpus } from '../support/texts.js';
 
 const LINE = 64 * 2 ** 20;
 const cwd = temporaryFolder();
@@ -132,6 +133,23 @@ test('outside vectors may have 8,192 dimensions and rows of 64 MiB, and a model 
   const padded = (size) => `2 2\ncat 1 0\n${filled(size, 'dog', ' ', '0 1')}`;
   assert.match(tryBothSides('a.vec', LINE, padded, IMPORT, /line 3: .*limit of 64 MiB/), /2 words/);
   assert.match(tryBothSides('a.vec', 8192, vectors, IMPORT, /2 to 8192 dimensions/), /2 words/);
+});
+
+test("a teacher's vectors may have 8,192 dimensions", () => {
+  const texts = topicCorpus(10).trim().split('\n');
+  writeFileSync(join(cwd, 'texts.txt'), texts.join('\n'));
+  const { random } = seeded(1);
+  const vectors = (size) => npyOf(texts.map(() => Array.from({ length: size }, random)));
+  const build = ['build', 'texts.txt', '-o', 'model.kenning', '--teacher'];
+  assert.match(tryBothSides('a.npy', 8192, vectors, build, /8192/, { megabytes: 2000 }), /Wrote/);
+});
+
+test('a job set may have 64 MiB and 10,000 labelled examples', () => {
+  const examples = (count) => Array.from({ length: count }, (_, i) => ({ text: `dog ${i}`, label: 'pet' }));
+  const set = (count) => JSON.stringify({ kind: 'route', examples: examples(count), tests: examples(1) });
+  assert.match(tryBothSides('a.json', 10_000, set, ['eval'], /1 to 10000/), /accuracy 1/);
+  const padded = (size) => filled(size, set(1).slice(0, -1), ' ', '}');
+  assert.match(tryBothSides('a.json', LINE, padded, ['eval'], /limit of 64 MiB/), /accuracy 1/);
 });
 
 test('words that do not fit in --memory are counted in the report', () => {

@@ -69,6 +69,51 @@ test('neighbors lists up to 1,000', () =>
     assert.throws(() => model.neighbors('dog', { limit: 1001 }), { code: 'limit-exceeded' });
   }));
 
+test('a record may have 4 MB, and an index 1,000 fields and 10,000 synonyms', () =>
+  cappedNode(({ assert, model }) => {
+    const refused = { code: 'limit-exceeded' };
+    const body = (bytes) => Array(10).fill('A dog barks. '.repeat(40_000).slice(0, bytes / 10));
+    const open = (bytes) => model.createIndex([{ id: 1, body: body(bytes) }], { fields: { body: 1 } });
+    assert.equal(open(3_999_800).search('dog')[0].id, 1);
+    assert.throws(() => open(4_000_000), refused);
+
+    const named = (count, value) =>
+      Object.fromEntries(Array.from({ length: count }, (_, i) => [`f${i}`, value(i)]));
+    const record = { id: 1, ...named(1000, (i) => (i === 999 ? 'dog' : 'tea')) };
+    const withFields = (count) => model.createIndex([record], { fields: named(count, () => 1) });
+    assert.equal(withFields(1000).search('dog')[0].field, 'f999');
+    assert.throws(() => withFields(1001), refused);
+
+    const pairs = Array.from({ length: 5000 }, (_, i) => [`short${i}`, i === 4999 ? 'dog' : `long${i}`]);
+    assert.equal(model.createIndex(['tea', 'dog'], { synonyms: pairs }).search('short4999')[0].text, 'dog');
+    assert.throws(() => model.createIndex([], { synonyms: [...pairs.slice(1), ['a', 'b', 'c']] }), refused);
+  }));
+
+test("a query's letters are matched by its first 48 words", () =>
+  cappedNode(({ assert, model }) => {
+    const index = model.createIndex(['kettle']);
+    const hits = (before) => index.search(`${'dog '.repeat(before)}kettle`, { by: 'letters' }).length;
+    assert.deepEqual([hits(47), hits(48)], [1, 0]);
+  }));
+
+test('cluster finds up to 1,000 themes', () =>
+  cappedNode(({ assert, model }) => {
+    const texts = Array.from({ length: 1500 }, (_, i) => String(7919 * i));
+    assert.equal(model.cluster(texts, { count: 1000 }).length, 1000);
+    assert.throws(() => model.cluster(texts, { count: 1001 }), { code: 'limit-exceeded' });
+  }));
+
+test('a job refuses over 5 million texts before it reads them', () =>
+  cappedNode(({ assert, model }) => {
+    const many = Array(5_000_001).fill('dog');
+    for (const job of [
+      () => model.match(many, ['a']),
+      () => model.match(['a'], many),
+      () => model.cluster(many),
+    ])
+      assert.throws(job, { code: 'limit-exceeded' });
+  }));
+
 test('texts from one template are grouped without comparing every pair', () =>
   cappedNode(({ assert, model }) => {
     const texts = Array.from(

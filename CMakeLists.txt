@@ -31,6 +31,8 @@ endif()
 if(KENNING_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # Instrumenting these unrolled kernels takes over two minutes for each file that multiplies matrices.
+  add_compile_definitions(EIGEN_USE_AVX512_GEMM_KERNELS=0 EIGEN_USE_AVX512_TRSM_KERNELS=0)
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     add_compile_options(-fsanitize=fuzzer-no-link)
   endif()

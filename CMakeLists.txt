@@ -1,11 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(kenning VERSION 0.2.0 LANGUAGES CXX)
 
 option(KENNING_NATIVE_CPU "Use every instruction of the building machine's processor" ON)
 option(KENNING_TESTS "Build the tests and benchmarks" OFF)
 option(KENNING_SANITIZE "Build with ASan and UBSan, and with Clang build the fuzzers" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -18,6 +18,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Lets ccache reuse precompiled headers.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+else()
+  # GCC takes a source file for a header when several are compiled as one.
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 # Kernels keep vectors in arrays, which needs vectors of a fixed size.
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")

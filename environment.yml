@@ -2,9 +2,9 @@ name: kenning
 channels: [conda-forge]
 dependencies:
   - emscripten=4.0.9
-  - python=3.13
-  - cxx-compiler
-  - cmake
+  - python=3.15
+  - gxx=16
+  - cmake=4.4
   - ninja
   - ccache
   - clang-tools=21

@@ -14,7 +14,7 @@ add_library(kenning STATIC ${query_sources})
 target_include_directories(kenning PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(kenning PRIVATE $<BUILD_INTERFACE:kenning_headers>)
-target_compile_features(kenning PUBLIC cxx_std_20)
+target_compile_features(kenning PUBLIC cxx_std_23)
 # WebAssembly has no fused multiply-add, and both targets must choose the same parse.
 target_compile_options(kenning PRIVATE -ffp-contract=off)
 
@@ -22,7 +22,7 @@ if(EMSCRIPTEN)
   # Files are compiled apart here, since joining them changes what is inlined. Parsing these is most of the time.
   target_precompile_headers(kenning PRIVATE <algorithm> <functional> <ranges> <Eigen/Core> <ankerl/unordered_dense.h> <hwy/highway.h>)
   # xxhash.h would include this inside extern "C", which its templates do not allow.
-  set_source_files_properties(format/hash.cpp PROPERTIES COMPILE_OPTIONS "-include;emscripten.h" SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(format/hash.cpp PROPERTIES COMPILE_OPTIONS "-include;arm_neon.h" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 if(KENNING_SANITIZE)
   # Unoptimised SIMD is too slow to fuzz. The other targets are left unoptimised, to compile quickly.

@@ -1,5 +1,5 @@
 add_executable(kenning_wasm bindings.cpp)
-set_target_properties(kenning_wasm PROPERTIES OUTPUT_NAME kenning CXX_STANDARD 23)  # for resize_and_overwrite
+set_target_properties(kenning_wasm PROPERTIES OUTPUT_NAME kenning)
 target_link_libraries(kenning_wasm PRIVATE kenning kenning_headers embind)
 target_link_options(kenning_wasm PRIVATE
   -O3 -msimd128 -fwasm-exceptions --no-entry

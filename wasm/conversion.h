@@ -113,7 +113,7 @@ inline size_t toLimit(double limit) {
 [[gnu::noinline]] inline std::vector<Item> itemsIn(Texts texts) {
   std::vector<Item> items;
   for (; !texts.empty(); texts = texts.subspan(2)) {
-    const auto bits = static_cast<unsigned>(texts[0][0]);
+    const unsigned bits = static_cast<unsigned char>(texts[0][0]);
     if ((bits & 4U) != 0) items.emplace_back();
     items.back().push_back({texts[0].substr(1), texts[1], (bits & 1U) != 0, (bits & 2U) != 0});
   }

@@ -42,7 +42,7 @@ void EncoderInput::append(const EncoderInput& other) {
     entry.signedEnd += static_cast<uint32_t>(signed_.size());
     terms_.push_back(entry);
   }
-  rows_.insert(rows_.end(), other.rows_.begin(), other.rows_.end());
+  rows_.append_range(other.rows_);
   signed_ += other.signed_;
 }
 

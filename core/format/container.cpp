@@ -143,7 +143,7 @@ Container::Container(std::string_view bytes) {
 }
 
 bool Container::has(std::string_view tag) const {
-  return std::ranges::find(sections_, tag, &Section::tag) != sections_.end();
+  return std::ranges::contains(sections_, tag, &Section::tag);
 }
 
 SectionReader Container::open(std::string_view tag) const {
@@ -158,7 +158,7 @@ SectionReader Container::open(std::string_view tag) const {
 
 void Container::requireOnly(std::span<const std::string_view> known) const {
   for (const Section& section : sections_) {
-    if (section.isRequired() && std::ranges::find(known, section.tag) == known.end()) {
+    if (section.isRequired() && !std::ranges::contains(known, section.tag)) {
       throw Error(errors::kNewerFormat, "the file needs section " + std::string(section.tag) +
                                             ", which this Kenning does not know. Upgrade Kenning");
     }

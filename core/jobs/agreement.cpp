@@ -25,7 +25,7 @@ const std::initializer_list<std::string_view> kVagueChoices = {"big",   "small",
                                                                "early", "late",  "new",   "old",  "good"};
 
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 /// "corp" and "mgr" are short for "corporation" and "manager".

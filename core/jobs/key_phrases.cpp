@@ -32,7 +32,7 @@ std::vector<Candidate> candidatesIn(std::string_view text, const Reading& readin
     const bool isHyphen =
         token.form == "-" && at > 0 && tokens[at - 1].end == token.begin && token.end == tokens[at + 1].begin;
     return !tokens[at + 1].startsSentence &&
-           text.substr(token.end, tokens[at + 1].begin - token.end).find('\n') == std::string_view::npos &&
+           !text.substr(token.end, tokens[at + 1].begin - token.end).contains('\n') &&
            (isHyphen || (isContentWord(at) && isModifier &&
                          (isInside || token.tag == Tag::Propn || tokens[at + 1].head == at)));
   };

@@ -41,8 +41,7 @@ class NeighborSearch {
     for (uint32_t word = 0; word < wordScores_.size(); ++word) {
       // A verb with its particle is a word to the vocabulary, and a phrase to a reader.
       const bool otherKind =
-          kind != NeighborKind::Both &&
-          (kind == NeighborKind::Word) != (vocabulary_.lemma(word).find(' ') == std::string_view::npos);
+          kind != NeighborKind::Both && (kind == NeighborKind::Word) == vocabulary_.lemma(word).contains(' ');
       if (otherKind || (vocabulary_.flags(word) & hidden_) != 0) wordScores_[word] = kRuledOut;
     }
     const size_t spare = 2 * std::min(ownLemmas_.size(), kMostWordsOfPhrase);

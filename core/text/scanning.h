@@ -8,9 +8,7 @@ inline bool isDigit(char character) { return character >= '0' && character <= '9
 inline bool isSmallLetter(char character) { return character >= 'a' && character <= 'z'; }
 inline bool isCapitalLetter(char character) { return character >= 'A' && character <= 'Z'; }
 
-inline bool isOneOf(char character, std::string_view set) {
-  return set.find(character) != std::string_view::npos;
-}
+inline bool isOneOf(char character, std::string_view set) { return set.contains(character); }
 
 /// What a scanner asks of folded text. Any place outside the text is a space, the one before its start too.
 class Scanning {

@@ -222,7 +222,7 @@ void Tokenizer::tokenize(const FoldedText& text, const ClosedWordTest& isClosedW
 }
 
 size_t Tokenizer::cutOfContraction(std::string_view word) const {
-  if (word.find('\'') != std::string_view::npos) {
+  if (word.contains('\'')) {
     for (const std::string_view clitic : clitics_) {
       if (word.size() > clitic.size() && word.ends_with(clitic)) return word.size() - clitic.size();
     }

@@ -97,8 +97,7 @@ void EncoderTrainer::learnPairs(size_t count, Random& random, Worker& worker) co
   ankerl::unordered_dense::set<uint32_t> drawn;
   for (size_t i = 0; i < count; ++i) drawn.insert(random.below(lessons_.pairs.size()));
   std::vector<uint32_t> texts;
-  for (const uint32_t pair : drawn)
-    texts.insert(texts.end(), lessons_.pairs[pair].begin(), lessons_.pairs[pair].end());
+  for (const uint32_t pair : drawn) texts.append_range(lessons_.pairs[pair]);
   worker.tally.counts[kPairs] += static_cast<double>(drawn.size());
   learn(texts, settings_.pairWeight, worker, [&](const Matrix& vectors, Matrix& change) {
     worker.tally.losses[kPairs] += pairLoss(vectors, change);
@@ -109,7 +108,7 @@ std::span<const uint32_t> EncoderTrainer::nextBatch() {
   const size_t first = step_ % stepsInEpoch_ * settings_.batch;
   if (first == 0 || order_.empty()) {
     order_.resize(static_cast<size_t>(lessons_.targets.cols()));
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     Random(seed_, ~(step_ / stepsInEpoch_)).shuffle(order_);
   }
   return std::span(order_).subspan(first, std::min<size_t>(settings_.batch, order_.size() - first));
@@ -153,8 +152,8 @@ void EncoderTrainer::updateRow(uint32_t row, Vector& gradient) {
     weightGradient += worker.rows.weight(row);
   }
   auto energy = energies_.col(row);
-  energy =
-      settings_.rowMemory * energy + Eigen::Vector2f(gradient.squaredNorm(), weightGradient * weightGradient);
+  energy[0] = settings_.rowMemory * energy[0] + gradient.squaredNorm();
+  energy[1] = settings_.rowMemory * energy[1] + weightGradient * weightGradient;
   const auto rateUntil = [this](uint64_t last, float sum) {
     return settings_.rowRate * (1 - static_cast<float>(step_) / static_cast<float>(last)) /
            std::sqrt(sum + Encoder::kLeastEnergy);

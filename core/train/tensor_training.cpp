@@ -103,8 +103,11 @@ Matrix projectOnce(const Matrix& factor, const Matrix& vectors, std::span<const 
                    uint32_t Triple::* member) {
   ankerl::unordered_dense::set<uint32_t> distinct;
   std::vector<Index> places;
-  for (const Triple& triple : triples)
-    places.push_back(distinct.insert(triple.*member).first - distinct.begin());
+  for (const Triple& triple : triples) {
+    // Inserting may move the set's values, so it comes before `begin()`.
+    const auto place = distinct.insert(triple.*member).first;
+    places.push_back(place - distinct.begin());
+  }
   const Matrix products = factor * Matrix(vectors(Eigen::placeholders::all, distinct.values()));
   return products(Eigen::placeholders::all, places);
 }

@@ -107,7 +107,7 @@ class TermReader::Scanner : Scanning {
   /// For letters with marks among them: "u.s." and "anti-war" as they are, and "wi-fi" as "wifi".
   bool emitIfWord(size_t begin, size_t end) {
     const std::string_view whole = slice(begin, end);
-    if (whole.size() > kLongestJoined || whole.find('\'') != std::string_view::npos ||
+    if (whole.size() > kLongestJoined || whole.contains('\'') ||
         !std::ranges::any_of(text_.origins.begin() + begin, text_.origins.begin() + end,
                              [](const auto& origin) { return origin.kind == CharClass::Letter; })) {
       return false;

@@ -12,7 +12,7 @@
 
 namespace kenning {
 
-inline bool isVowel(char letter) { return std::string_view("aeiouy").find(letter) != std::string_view::npos; }
+inline bool isVowel(char letter) { return std::string_view("aeiouy").contains(letter); }
 
 /// The words that have vectors, commonest first. A word is a lemma ("book"), the verb sense of a lemma that
 /// is also something else ("to book"), or a verb with its particle ("give up").

@@ -51,7 +51,7 @@ void Adapted::promote(const std::vector<bool>& words) {
   const size_t fine = before[0] + before[kTierOfFourBits];
   const size_t stored = std::reduce(before.begin(), before.end());
   std::vector<uint32_t> order(words.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::stable_partition(order.begin() + static_cast<ptrdiff_t>(fine), order.end(),
                         [&words](uint32_t word) { return words[word]; });
   for (size_t word = fine; word < words.size(); ++word) {

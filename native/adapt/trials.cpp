@@ -45,7 +45,7 @@ double shareRight(const Engine& model, const Examples& tested, const Examples& k
 }  // namespace
 
 Split::Split(size_t count, uint32_t seed) : rest(count) {
-  std::iota(rest.begin(), rest.end(), 0);
+  std::ranges::iota(rest, 0);
   Random(seed).shuffle(rest);
   heldBack.assign(rest.end() - static_cast<ptrdiff_t>(std::min(kMostHeldBack, count / 10)), rest.end());
   rest.resize(count - heldBack.size());

@@ -155,7 +155,7 @@ void FormStatistics::write(ContainerWriter& out) const {
     return Lexicon::placeOf(forms_.values()[form], bucketSizes.size());
   };
   std::vector<size_t> order(forms_.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](size_t form) { return placeOf(form).bucket; });
   std::vector<uint16_t> fingerprints;
   std::vector<Lexicon::Codes> codes;

@@ -103,7 +103,7 @@ struct TokenVotes {
     if (isLetters(second)) {
       ++contractions[first.form + second.form];
       cuts[first.form + second.form] = static_cast<uint8_t>(first.form.size());
-    } else if (second.isWord() && second.form.find('\'') != std::string::npos) {
+    } else if (second.isWord() && second.form.contains('\'')) {
       ++clitics[second.form];
     }
   }

@@ -38,7 +38,7 @@ std::vector<std::string> inventory(const StringMap<int>& counts, size_t most, ch
   for (std::string& name : names) {
     (groups.insert(name.substr(0, name.find(groupEnd))).second ? leaders : others).push_back(std::move(name));
   }
-  leaders.insert(leaders.end(), others.begin(), others.end());
+  leaders.append_range(others);
   leaders.resize(std::min(most, leaders.size()));
   return leaders;
 }

@@ -73,10 +73,10 @@ std::optional<ConlluSentence> readConlluSentence(Input& input) {
       input.fail(fmt::format("found {} tab-separated columns; CoNLL-U has 10", columns));
     input.requireUtf8(row);
     const auto cells = split(row, "\t");
-    const bool spaceAfter = cells[kMisc].find("SpaceAfter=No") == std::string_view::npos;
+    const bool spaceAfter = !cells[kMisc].contains("SpaceAfter=No");
     const size_t id = sentence.size() + 1;
-    if (cells[kId].find('.') != std::string_view::npos) continue;
-    if (cells[kId].find('-') != std::string_view::npos) {
+    if (cells[kId].contains('.')) continue;
+    if (cells[kId].contains('-')) {
       std::tie(rangeStart, rangeEnd, spaceAfterRange) =
           std::tuple(id, endOfRange(cells[kId], id, input), spaceAfter);
       continue;

@@ -155,7 +155,7 @@ std::vector<Path> filesUnder(const Path& folder, SkipCounts& skipped) {
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename().string();
     // A model and its work folder may sit beside the corpus, and must not become part of it.
-    if (name.starts_with('.') || name == "node_modules" || name.find(".kenning") != std::string::npos) {
+    if (name.starts_with('.') || name == "node_modules" || name.contains(".kenning")) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       found.push_back(entry->path());
@@ -172,7 +172,7 @@ void Corpus::openNextFile() {
   source_ = std::make_unique<Source>(file.path, field_);
   auto other = source_->input.startText();
   const std::string_view start = trim(source_->input.peek(kFormatSampleBytes).substr(0, kFormatSampleBytes));
-  if (!other && start.starts_with("<?xml") && start.find("<mediawiki") == std::string_view::npos &&
+  if (!other && start.starts_with("<?xml") && !start.contains("<mediawiki") &&
       !isHtmlExtension(contentExtension(file.path)))
     other = "XML files that are not wiki dumps";
   if (!file.named && other) {

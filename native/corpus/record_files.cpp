@@ -15,8 +15,8 @@ constexpr size_t kLongestBody = kMaxTextBytes / 4;
 std::string withPercents(std::string_view text) {
   std::string encoded;
   for (const char byte : text) {
-    const bool isPlain = std::isalnum(static_cast<unsigned char>(byte)) != 0 ||
-                         std::string_view("-._~/").find(byte) != std::string_view::npos;
+    const bool isPlain =
+        std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view("-._~/").contains(byte);
     encoded += isPlain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<uint8_t>(byte));
   }
   return encoded;

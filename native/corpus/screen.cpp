@@ -34,10 +34,7 @@ bool isCapitalised(std::string_view word) {
 
 size_t webAddress(Words words, size_t at) {
   const std::string_view word = words[at];
-  return word.find('@') != std::string_view::npos || word.find("://") != std::string_view::npos ||
-                 bare(word).starts_with("www.")
-             ? 1
-             : 0;
+  return word.contains('@') || word.contains("://") || bare(word).starts_with("www.") ? 1 : 0;
 }
 
 size_t longNumber(Words words, size_t at) {

@@ -93,7 +93,7 @@ std::optional<std::string> readTextRow(Input& input, std::vector<float>& vector)
     rest = rest.substr(0, blank);
   }
   const auto words = splitWords(rest);
-  if (words.size() > 1 && words.back().find('.') != std::string_view::npos && looksNumeric(words.back())) {
+  if (words.size() > 1 && words.back().contains('.') && looksNumeric(words.back())) {
     input.fail(fmt::format("found more than the {} numbers expected after the word", vector.size()));
   }
   return std::string(trim(rest));
@@ -115,7 +115,7 @@ void readVectorFile(const Path& path, SkipCounts& skipped,
   }
   const auto isAllNumbers = [](std::string_view line) {
     const auto fields = splitWords(line);
-    return fields[0].find('.') != std::string_view::npos && std::ranges::all_of(fields, looksNumeric);
+    return fields[0].contains('.') && std::ranges::all_of(fields, looksNumeric);
   };
   if (!promisedRows &&
       std::ranges::all_of(lines, [&](auto line) { return trim(line).empty() || isAllNumbers(line); }))

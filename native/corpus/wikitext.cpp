@@ -24,10 +24,6 @@ constexpr std::array<std::string_view, 9> kClosingHeadings = {
 constexpr std::array<std::string_view, 11> kTemplatesShowingFirstArgument = {
     "nowrap", "nobr", "small", "smaller", "big", "em", "abbr", "val", "quote", "sic", "nihongo"};
 
-bool isListed(std::span<const std::string_view> list, std::string_view name) {
-  return std::ranges::find(list, name) != list.end();
-}
-
 std::string renderTemplate(std::string_view inside) {
   const std::string name =
       asciiLower(trim(inside.substr(0, std::min<size_t>(inside.find_first_of("|:"), 40))));
@@ -38,11 +34,11 @@ std::string renderTemplate(std::string_view inside) {
   const bool measure = name == "convert" || name == "cvt";
   const bool foreign = name == "lang" || name == "transl";
   if (!measure && !foreign && name != "as of" && !name.starts_with("lang-") &&
-      !isListed(kTemplatesShowingFirstArgument, name)) {
+      !std::ranges::contains(kTemplatesShowingFirstArgument, name)) {
     return {};
   }
   auto parts = split(inside, "|");
-  std::erase_if(parts, [](std::string_view part) { return part.find('=') != npos; });
+  std::erase_if(parts, [](std::string_view part) { return part.contains('='); });
   if (parts.size() < 2) return {};
   if (foreign) return std::string(parts.back());
   std::string text = std::string(name == "as of" ? "As of " : "").append(parts[1]);
@@ -144,7 +140,8 @@ class MarkupRemover {
     if (tag.empty() || (tag[0] != '/' && std::isalpha(static_cast<unsigned char>(tag[0])) == 0)) return false;
     at_ = end + 1;
     const std::string name = asciiLower(tag.substr(0, tag.find_first_of(" /\n")));
-    if (!tag.ends_with('/') && isListed(kElementsWithoutProse, name) && skipPast("</" + name)) skipPast(">");
+    if (!tag.ends_with('/') && std::ranges::contains(kElementsWithoutProse, name) && skipPast("</" + name))
+      skipPast(">");
     if (const size_t start = at_; name == "nowiki" && !tag.ends_with('/') && skipPast("</nowiki>"))
       out_ += source_.substr(start, source_.rfind('<', at_ - 1) - start);
     if (name == "br") out_ += ' ';
@@ -221,7 +218,7 @@ void addWikitext(std::string_view wikitext, Prose& out, std::span<const std::str
   for (std::string_view line : linesOf(text)) {
     line = trim(line.substr(0, line.find(kUnclosed)));
     if (line.starts_with("==") && !line.starts_with("===")) {
-      inClosingSection = isListed(kClosingHeadings, asciiLower(trim(line, "= ")));
+      inClosingSection = std::ranges::contains(kClosingHeadings, asciiLower(trim(line, "= ")));
     }
     if (inClosingSection || line.empty() || line.find_first_of("=|!") == 0 || line.starts_with("----"))
       continue;

@@ -24,7 +24,7 @@ std::optional<uint32_t> usesOf(const WordNet& wordNet, const std::string& word, 
                                size_t mainSenses) {
   const auto senses = wordNet.senses(word, wordNet.synsets()[synset].part);
   const auto found = std::ranges::find(senses, synset, &WordNet::Sense::synset);
-  if (word.find(' ') != std::string::npos || found == senses.end() ||
+  if (word.contains(' ') || found == senses.end() ||
       static_cast<size_t>(found - senses.begin()) >= mainSenses)
     return std::nullopt;
   return found->uses;

@@ -62,7 +62,7 @@ void learnPhrases(Draft& draft, const ShortTexts& shortTexts, const DraftReader&
   });
   draft.phraseVectors = targets.vectors(Eigen::placeholders::all, columns).cast<float>();
   draft.lexis.phrases = std::move(learned);
-  draft.lexis.phrases.insert(draft.lexis.phrases.end(), others.begin(), others.end());
+  draft.lexis.phrases.append_range(others);
   trainOnTexts(draft, shortTexts, reader, targets, recipe);
 }
 

@@ -105,7 +105,7 @@ Targets findTargets(const Teachers& teachers, const DraftReader& reader, const E
   normalizeColumns(targets.baseWords);
   const auto fill = [&](size_t first, const std::vector<Terms>& terms) {
     std::vector<uint32_t> run(terms.size());
-    std::iota(run.begin(), run.end(), first);
+    std::ranges::iota(run, first);
     const Matrix vectors = teachers.vectorsOf(run);
     targets.vectors.middleCols(static_cast<Index>(first), vectors.cols()) =
         project(vectors, baseVectors.of(terms, vectors)).cast<Eigen::half>();

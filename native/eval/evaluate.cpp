@@ -41,7 +41,7 @@ double scoreQuestion(const Benchmark& benchmark, const Benchmark::Question& ques
 
 Measure meanMeasure(const char* name, const std::vector<double>& scores, size_t resamples) {
   Group all(scores.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   const auto mean = [&](std::span<const size_t> sample) {
     return std::transform_reduce(sample.begin(), sample.end(), 0.0, std::plus(),
                                  [&](size_t i) { return scores[i]; }) /
@@ -110,7 +110,7 @@ std::vector<Measure> evaluate(const Benchmark& benchmark, const Similarity& simi
       for (const size_t i : sample) {
         const std::vector<double>& ratings = benchmark.pairs[i].ratings;
         if (pooled) {
-          human.insert(human.end(), ratings.begin(), ratings.end());
+          human.append_range(ratings);
         } else {
           human.push_back(meanOf(ratings));
         }

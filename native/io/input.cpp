@@ -125,7 +125,7 @@ std::optional<std::string> Input::startText() {
   const std::string_view start = peek(kSample).substr(0, kSample);
   if (const Foreign* format = foreignFormatOf(name_, start)) return std::string(format->name);
   const bool isUtf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-  if (!isUtf16 && start.find('\0') != std::string_view::npos) return "binary files";
+  if (!isUtf16 && start.contains('\0')) return "binary files";
   try {
     decoder_.emplace().decode(buffer_, position_, ended_);
   } catch (const std::runtime_error& error) {

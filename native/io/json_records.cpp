@@ -127,7 +127,7 @@ void JsonRecords::requireField(std::string_view field) {
   if (!object.is_object()) return;
   std::vector<std::string> names;
   for (const auto& item : object.items()) names.push_back(item.key());
-  if (std::ranges::find(names, kDefaultField, asciiLower) != names.end()) return;
+  if (std::ranges::contains(names, kDefaultField, asciiLower)) return;
   input_.fail(fmt::format("no field is named \"text\". Choose one with --field: {}", fmt::join(names, ", ")));
 }
 

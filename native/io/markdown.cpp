@@ -55,8 +55,7 @@ std::string htmlOf(std::string_view markdown) {
 
 /// MDX's imports, exports and comments.
 bool isScript(std::string_view text) {
-  const bool imports = text.starts_with("import ") && (text.find(" from '") != std::string_view::npos ||
-                                                       text.find(" from \"") != std::string_view::npos);
+  const bool imports = text.starts_with("import ") && (text.contains(" from '") || text.contains(" from \""));
   return imports || text.starts_with("export const ") || text.starts_with("export default ") ||
          text.starts_with("export function ") || (text.starts_with("{/*") && text.ends_with("*/}"));
 }

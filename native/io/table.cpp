@@ -132,7 +132,7 @@ bool isUsualHeading(const std::string& cell) {
   constexpr std::array<std::string_view, 14> kHeadings = {
       "text",  "phrase",  "sentence", "word",  "term", "query",       "question",
       "title", "subject", "name",     "label", "tag",  "description", "body"};
-  return std::ranges::find(kHeadings, asciiLower(cell)) != kHeadings.end();
+  return std::ranges::contains(kHeadings, asciiLower(cell));
 }
 
 }  // namespace

@@ -79,8 +79,7 @@ std::string usedSettings(const Recipe& recipe, BuildKind kind) {
 void refuseUnusedSettings(const Recipe& recipe, BuildKind kind) {
   const std::string defaults = '\n' + Recipe().text();
   for (const std::string all = recipe.text(); const std::string_view line : linesOf(all)) {
-    if (line.empty() || isUsed(line, kind) || defaults.find(fmt::format("\n{}\n", line)) != std::string::npos)
-      continue;
+    if (line.empty() || isUsed(line, kind) || defaults.contains(fmt::format("\n{}\n", line))) continue;
     throw Error(errors::kInvalidArgument,
                 fmt::format("{} has no effect on a build {}. Remove it", line.substr(0, line.find(' ')),
                             kUses[static_cast<size_t>(kind)].description));

@@ -26,7 +26,7 @@ Lexis weighted(Lexis lexis, const WeightRecipe& weights) {
 std::string creditsOf(const Recipe& recipe, const Engine* base) {
   std::string credits(trim(recipe.credits));
   for (const std::string_view line : linesOf(base != nullptr ? trim(base->credits) : "")) {
-    if (credits.find(line) == std::string::npos) credits.append(credits.empty() ? "" : "\n").append(line);
+    if (!credits.contains(line)) credits.append(credits.empty() ? "" : "\n").append(line);
   }
   return credits;
 }
@@ -78,7 +78,7 @@ class ModelBuilder {
         .size = recipe_.size.empty() ? kDefaultSize : parseByteSize(recipe_.size),
         .keep = inputs_.phrases,
         .leadingWords = std::max({recipe_.apt.words, recipe_.window.words, recipe_.base.fixedWords})};
-    settings.keep.insert(settings.keep.end(), inputs_.keptWords.begin(), inputs_.keptWords.end());
+    settings.keep.append_range(inputs_.keptWords);
     return settings;
   }
 

@@ -103,7 +103,7 @@ class WordChooser {
     forEachType(types, [&](Tag tag, const std::string& lemma, std::string_view form, TypeCount counted) {
       const uint64_t count = counted.uses;
       const auto [other, verb] = uses[lemma];
-      const bool phrasal = lemma.find(' ') != std::string::npos;
+      const bool phrasal = lemma.contains(' ');
       if (evidence[lemma] < (phrasal ? kLeastCountOfPhrasal : recipe_.minCount) && !ids_.contains(lemma)) {
         if (!recipe_.isPrivate && count >= kLeastCountOfRareWord && tag == Tag::Propn)
           lexis.rareWords.push_back(lemma);
@@ -169,7 +169,7 @@ class WordChooser {
       priorities.push_back(word.share * (inBase ? 1 : demandFor(word)));
     }
     std::vector<uint32_t> order(lexis.words.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater(), [&](uint32_t id) { return priorities[id]; });
     if (const size_t wanted = std::min<size_t>(order.size(), recipe_.max); wanted > maxWords)
       lexis.skipped["words left out to stay within --memory"] = wanted - maxWords;
@@ -178,7 +178,7 @@ class WordChooser {
     if (sources_.wordNet == nullptr) return;
     for (const WordNet::Synset& synset : sources_.wordNet->synsets()) {
       std::ranges::copy_if(synset.words, std::back_inserter(lexis.rareWords), [&](const std::string& word) {
-        return word.find(' ') == std::string::npos && !ids_.contains(word);
+        return !word.contains(' ') && !ids_.contains(word);
       });
     }
   }

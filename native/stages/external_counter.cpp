@@ -60,7 +60,7 @@ void ExternalCounter::add(std::span<const uint64_t> keys) {
   while (!keys.empty()) {
     if (buffer_.size() == bufferKeys_) spill(&ExternalCounter::drainBuffer);
     const auto part = keys.first(std::min(keys.size(), bufferKeys_ - buffer_.size()));
-    buffer_.insert(buffer_.end(), part.begin(), part.end());
+    buffer_.append_range(part);
     keys = keys.subspan(part.size());
   }
 }

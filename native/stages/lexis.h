@@ -21,7 +21,7 @@ struct Word {
   bool mayBeTypo = false;  ///< Neither a name nor in the dictionary.
 
   [[nodiscard]] bool isPhrasal() const {
-    return text.find(' ') != std::string::npos && !text.starts_with(Vocabulary::kVerbPrefix);
+    return text.contains(' ') && !text.starts_with(Vocabulary::kVerbPrefix);
   }
 };
 

@@ -184,7 +184,7 @@ void writeEncoder(const EncoderDraft& encoder, const std::vector<Word>& words, c
                   ContainerWriter& out) {
   std::vector<float> weights;
   for (const Word& word : words) weights.push_back(word.encoderWeight);
-  weights.insert(weights.end(), encoder.keyWeights.begin(), encoder.keyWeights.end());
+  weights.append_range(encoder.keyWeights);
   out.begin(Encoder::kSection);
   out.number(encoder.weights.shape().state);
   out.number(encoder.weights.shape().rank);

@@ -19,8 +19,8 @@ class BlockBuilder {
     for (size_t i = 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
       const bool usable = token.isWord() && token.form.size() <= kMaxFormBytes &&
-                          token.lemma.size() <= kMaxFormBytes && token.form.find('\0') == std::string::npos &&
-                          token.lemma.find('\0') == std::string::npos;
+                          token.lemma.size() <= kMaxFormBytes && !token.form.contains('\0') &&
+                          !token.lemma.contains('\0');
       key_.assign(1, static_cast<char>(token.tag));
       if (usable) key_.append(token.form).append(1, '\0').append(token.lemma);
       typeIds_.push_back(intern(types_, key_));

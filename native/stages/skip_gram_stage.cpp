@@ -58,7 +58,7 @@ Matrix trainSkipGram(const BlockFile& encoded, std::span<const uint64_t> counts,
   Progress progress("training vectors");
   for (uint32_t epoch = firstEpoch; epoch < run.epochs; ++epoch) {
     std::vector<uint32_t> order(encoded.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     Random shuffler(run.seed, epoch);
     shuffler.shuffle(order);
     const uint64_t epochSeed = shuffler.next();

@@ -27,7 +27,7 @@ bool areOneWord(const WordNet& wordNet, const std::string& british, const std::s
   const auto ours = wordNet.senses(british, part);
   const auto theirs = wordNet.senses(american, part);
   const auto shared = static_cast<size_t>(std::ranges::count_if(ours, [&](const WordNet::Sense& sense) {
-    return std::ranges::find(theirs, sense.synset, &WordNet::Sense::synset) != theirs.end();
+    return std::ranges::contains(theirs, sense.synset, &WordNet::Sense::synset);
   }));
   return shared > 0 &&
          (ours[0].synset == theirs[0].synset || 2 * shared > std::max(ours.size(), theirs.size()));

@@ -24,17 +24,15 @@ bool isLabelledOffensive(const WordNet::Synset& synset, const WordNet& wordNet) 
     return pointer.symbol == ";u" &&
            (label == "ethnic slur" || label == "obscenity" || label == "disparagement");
   };
-  const bool definedSo = synset.definition.find("offensive term") != std::string::npos ||
-                         synset.definition.find("offensive name") != std::string::npos;
+  const bool definedSo =
+      synset.definition.contains("offensive term") || synset.definition.contains("offensive name");
   return definedSo || std::ranges::any_of(synset.pointers, isLabel);
 }
 
 /// By the recipe's list, or if WordNet labels each of its main senses.
 bool isOffensive(std::string_view lemma, const WordNet* wordNet, const WordRecipe& recipe) {
   const auto matches = [lemma](std::string_view pattern) {
-    return pattern.ends_with('*')
-               ? lemma.find(pattern.substr(0, pattern.size() - 1)) != std::string_view::npos
-               : lemma == pattern;
+    return pattern.ends_with('*') ? lemma.contains(pattern.substr(0, pattern.size() - 1)) : lemma == pattern;
   };
   const auto hasSense = [&](bool offensive) {
     return anySense(lemma, 1, wordNet, [&](const WordNet::Synset& synset) {
@@ -66,7 +64,7 @@ uint8_t flagsOf(const Word& word, bool hasCorpus, const WordNet* wordNet, const 
   const bool openClass =
       isContent(tag) || tag == Tag::Num || tag == Tag::X || tag == Tag::Sym || tag == Tag::Intj;
   const bool function = !openClass && word.share > kLeastShareOfFunctionWord;
-  const bool negates = std::ranges::find(recipe.negations, word.text) != recipe.negations.end();
+  const bool negates = std::ranges::contains(recipe.negations, word.text);
   return static_cast<uint8_t>(
       (function ? Vocabulary::kFunctionWord : 0) | (negates ? Vocabulary::kNegates : 0) |
       (tag == Tag::Propn ? Vocabulary::kName : 0) |

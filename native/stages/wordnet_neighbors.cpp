@@ -98,7 +98,7 @@ void WordNetNeighbors::addPointed(uint32_t word, uint32_t synset, std::span<cons
     const bool applies =
         pointer.fromWord == 0 || (word < vocabulary_.size() && pointer.fromWord <= from.words.size() &&
                                   from.words[pointer.fromWord - 1U] == vocabulary_.lemma(word));
-    if (applies && std::ranges::find(symbols, pointer.symbol) != symbols.end())
+    if (applies && std::ranges::contains(symbols, pointer.symbol))
       addMembers(pointer.synset, pointer.toWord, out);
   }
 }

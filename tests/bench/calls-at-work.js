@@ -11,11 +11,7 @@ const readJob = (job) => JSON.parse(readFileSync(fileOf(job), 'utf8'));
 const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
 const fixed = (score) => score.toFixed(3);
 
-function groupsOf(items, keyOf) {
-  const groups = new Map(items.map((item) => [keyOf(item), []]));
-  for (const item of items) groups.get(keyOf(item)).push(item);
-  return [...groups.values()];
-}
+const groupsOf = (items, keyOf) => [...Map.groupBy(items, (item) => keyOf(item)).values()];
 
 const searchers = (model) =>
   Object.fromEntries(

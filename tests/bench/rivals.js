@@ -38,12 +38,15 @@ export const systems = {
   async minilm(read) {
     // In Node the library would choose its native back end.
     if (inNode) Object.defineProperty(process, 'release', { value: { name: 'browser' }, configurable: true });
-    const folder = 'node_modules/@huggingface/transformers/dist/';
-    const { env, pipeline } = await import(here(`${folder}transformers.js`));
+    const { env, pipeline } = await import(
+      here('node_modules/@huggingface/transformers/dist/transformers.js')
+    );
+    // The library's default build, which it would fetch from a CDN.
+    const runtime = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify';
     Object.assign(env.backends.onnx.wasm, {
       numThreads: 1,
-      wasmPaths: here(folder),
-      wasmBinary: await read(`tests/bench/${folder}ort-wasm-simd-threaded.jsep.wasm`),
+      wasmPaths: { mjs: here(`${runtime}.mjs`) },
+      wasmBinary: await read(`tests/bench/${runtime}.wasm`),
     });
     const match = async (key) => new Response(await read(`build/bench/minilm/${key.split('/').at(-1)}`));
     Object.assign(env, {

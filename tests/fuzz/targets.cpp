@@ -66,7 +66,7 @@ void query(const Model& model, std::string_view text, size_t choice) {
   Options options;
   options.method = methods[choice % methods.size()];
   if (choice / 9 % 8 < kPhraseTypeCount) options.type = kPhraseShapes[choice / 9 % 8].name;
-  const bool sparse = options.method.find('-') != std::string::npos;
+  const bool sparse = options.method.contains('-');
   if (sparse) options.retrieval = std::array{"top", "density", "wordnet", "dense", "offset"}[choice / 72 % 5];
   requireScore(model.similarity(text, "small house", options));
   for (const Neighbor& neighbor : model.neighbors(text, 1, options)) requireScore(neighbor.score);

@@ -48,7 +48,8 @@ export const systems = {
       wasmPaths: { mjs: here(`${runtime}.mjs`) },
       wasmBinary: await read(`tests/bench/${runtime}.wasm`),
     });
-    const match = async (key) => new Response(await read(`build/bench/minilm/${key.split('/').at(-1)}`));
+    const match = async (key) =>
+      new Response(await read(`build/bench/minilm/${key.split('?')[0].split('/').at(-1)}`));
     Object.assign(env, {
       useBrowserCache: false,
       useFSCache: false,

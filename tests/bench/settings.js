@@ -58,8 +58,8 @@ export async function distinctTexts(count, shortest, longest) {
 export function python(script, args) {
   const interpreter = inWork('python/bin/python');
   if (!existsSync(inWork('python/complete'))) {
-    run('python3', ['-m', 'venv', inWork('python')]);
-    run(interpreter, ['-m', 'pip', 'install', '--quiet', '-r', inRoot('tests/bench/requirements.txt')]);
+    run('python3', ['-m', 'venv', '--system-site-packages', inWork('python')]);
+    run(interpreter, ['-m', 'pip', 'install', '--quiet', 'model2vec']);
     writeFileSync(inWork('python/complete'), '');
   }
   return JSON.parse(run(interpreter, [inRoot('tests/bench', script), ...args]));

@@ -24,6 +24,10 @@ if(EMSCRIPTEN)
   # xxhash.h would include this inside extern "C", which its templates do not allow.
   set_source_files_properties(format/hash.cpp PROPERTIES COMPILE_OPTIONS "-include;arm_neon.h" SKIP_PRECOMPILE_HEADERS ON)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # With a loop's test moved to its end, GCC keeps two copies of each sum and runs out of registers.
+  set_source_files_properties(simd/layer.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-ch)
+endif()
 if(KENNING_SANITIZE)
   # Unoptimised SIMD is too slow to fuzz. The other targets are left unoptimised, to compile quickly.
   target_compile_options(kenning PRIVATE -O1)

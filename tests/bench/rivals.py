@@ -1,5 +1,6 @@
 """The Python rivals. The first argument names a function, whose result is printed as JSON."""
 import json
+import multiprocessing
 import os
 import sys
 import time
@@ -35,6 +36,8 @@ def skip_gram(tokens, ours, epochs, threads, sets):
 def wiki(dump, threads):
     from gensim.corpora import wikicorpus
 
+    # It hands a generator to its workers, which only forked ones can take.
+    multiprocessing.set_start_method("fork")
     # It opens only bz2, and decompressing is not what is being compared.
     wikicorpus.bz2.BZ2File = lambda name: open(name, "rb")
     corpus = wikicorpus.WikiCorpus(dump, processes=int(threads), dictionary={})

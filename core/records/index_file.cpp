@@ -11,6 +11,9 @@ constexpr std::string_view kTextsSection = "INDEX";  // Of format 1.
 /// Raise this with any change that gives the same records other passages or other words.
 constexpr uint64_t kPassageRevision = 1;
 
+/// More vectors than this are left out, since WebAssembly's 4 GB could not hold them beside the index itself.
+constexpr size_t kMostSavedVectorBytes = 1'000'000'000;
+
 uint64_t keyOfPassages(const Engine& engine) { return engine.fingerprint + kPassageRevision; }
 
 /// A method or a type that the model lacks gives way to the default.
@@ -89,10 +92,12 @@ std::unique_ptr<IndexState> readRecords(SectionReader section, const Model& mode
 }  // namespace
 
 std::string saveIndex(const IndexState& state) {
+  const size_t vectorBytes = state.passages.vectors.bytes();
+  const bool withPassages = vectorBytes <= kMostSavedVectorBytes;
   ContainerWriter out;
   // The words of prose take fewer bytes than its text does.
-  out.reserve(2 * state.store.bytes() + state.passages.vectors.bytes() +
-              4 * sizeof(uint32_t) * state.rows.size());
+  out.reserve(state.store.bytes() + 4 * sizeof(uint32_t) * state.rows.size() +
+              (withPassages ? state.store.bytes() + vectorBytes : 0));
   out.begin(kRecordsSection);
   writeOptions(state.options, out);
   state.store.write(out);
@@ -101,10 +106,12 @@ std::string saveIndex(const IndexState& state) {
     gaps.push_back(entry.index - std::exchange(next, entry.index + 1));
   out.array(gaps);
   out.number(state.nextIndex);
-  out.begin(kPassagesSection);
-  out.value(keyOfPassages(state.model.engine()));
-  state.passages.letters.write(out);
-  state.passages.vectors.write(out);
+  if (withPassages) {
+    out.begin(kPassagesSection);
+    out.value(keyOfPassages(state.model.engine()));
+    state.passages.letters.write(out);
+    state.passages.vectors.write(out);
+  }
   return out.finish();
 }
 

@@ -26,6 +26,21 @@ test('an index may have 5 million texts, and can then be saved and loaded', () =
     { ...large, megabytes: 8000 },
   ));
 
+test('a saved index holds up to 1 GB of vectors, and beyond that its records alone', () =>
+  cappedNode(
+    async ({ assert, load, model }) => {
+      const index = model.createIndex([], { method: 'add' });
+      const addMore = () => index.add(Array.from({ length: 1e5 }, (_, i) => `parcel ${index.size + i}`));
+      while (index.size < 3.4e6) addMore();
+      const saved = index.save();
+      addMore();
+      assert.ok(saved.length > 1e9 && index.save().length < 1e8);
+      model.dispose();
+      assert.equal((await load()).loadIndex(saved).search('parcel 3399999')[0].index, 3399999);
+    },
+    { ...large, megabytes: 8000 },
+  ));
+
 test('rank takes 200 million characters', () =>
   cappedNode(({ assert, model }) => {
     const candidates = Array(2000).fill('dog'.padEnd(100_000));

@@ -21,6 +21,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 else()
   # GCC takes a source file for a header when several are compiled as one.
   add_compile_options(-Wno-subobject-linkage)
+  # These fire inside GCC's own SIMD headers, and differ by processor.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-error=array-bounds)
 endif()
 # Kernels keep vectors in arrays, which needs vectors of a fixed size.
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")

@@ -31,7 +31,7 @@ class DraftReader {
   void forEachText(std::span<const std::string> texts, const Visit& visit) const {
     size_t position = 0;
     readRuns(
-        texts, [](size_t, std::vector<Terms> run) { return run; },
+        texts, [](size_t, std::vector<Terms>&& run) { return std::move(run); },
         [&](const std::vector<Terms>& run) {
           for (const Terms& terms : run) visit(position++, terms);
         });

@@ -46,7 +46,7 @@ std::optional<std::string_view> plainForm(Character character) {
       {U"\u0111", "d"},
       {U"\u0131", "i"}};
   for (const auto& [characters, plain] : kForms) {
-    if (characters.find(static_cast<char32_t>(character)) != std::u32string_view::npos) return plain;
+    if (characters.contains(static_cast<char32_t>(character))) return plain;
   }
   return std::nullopt;
 }

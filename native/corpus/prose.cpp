@@ -84,8 +84,7 @@ void addExtractedLine(std::string_view line, Prose& out) {
 }
 
 void addFieldLine(std::string_view line, Prose& out) {
-  const auto has = [line](std::string_view part) { return line.contains(part); };
-  has("</") || has("<br") ? addExtractedLine(line, out) : addMarkedLine(line, out);
+  line.contains("</") || line.contains("<br") ? addExtractedLine(line, out) : addMarkedLine(line, out);
 }
 
 void addPage(Page page, Prose& out) {

@@ -31,7 +31,7 @@ void runPipeline(const Next& next, const Work& work, const Consume& consume) {
     return item;
   };
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): an empty item stops the flow
-  const auto transform = [&](Item item) { return work(item.value()); };
+  const auto transform = [&](Item item) { return work(*item); };
   tbb::parallel_pipeline(2 * threadCount() + 2,
                          tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, read) &
                              tbb::make_filter<Item, Result>(tbb::filter_mode::parallel, transform) &

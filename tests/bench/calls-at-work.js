@@ -11,7 +11,7 @@ const readJob = (job) => JSON.parse(readFileSync(fileOf(job), 'utf8'));
 const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
 const fixed = (score) => score.toFixed(3);
 
-const groupsOf = (items, keyOf) => [...Map.groupBy(items, (item) => keyOf(item)).values()];
+const groupsOf = (items, keyOf) => [...Map.groupBy(items, keyOf).values()];
 
 const searchers = (model) =>
   Object.fromEntries(
